@@ -1,0 +1,1 @@
+"""Meshes and colours, made from code."""

@@ -1,0 +1,52 @@
+"""The `evenhand` command. Each subcommand parses its arguments, calls the library and prints."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from evenhand.cli import listing, recording, scoring
+from evenhand.cli.printing import complain
+from evenhand.version import __version__
+from levels.errors import InputError
+
+app = typer.Typer(
+    name="evenhand",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (recording.record, scoring.run, scoring.score, listing.levels, listing.strategies):
+    app.command()(_command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"evenhand {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A provider carries resources to receivers. Record it in 3D, and score how fair it was.
+
+    Example: evenhand record 3-receivers neediest-first -o run.mp4
+    """
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            encoding="utf-8", errors="replace"
+        )  # a redirected Windows console is not UTF-8
+    try:
+        app(prog_name="evenhand")
+    except InputError as error:
+        complain(error)
+        sys.exit(2)

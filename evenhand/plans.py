@@ -1,0 +1,56 @@
+"""Plans: a list of deliveries as a CSV file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from evenhand.tables import Line, as_number, read_table
+from game.metrics import TIE
+from game.strategies import Step
+from levels.errors import InputError, brief, suggest
+from levels.level import Level, Resource
+from levels.reading import folded
+
+
+def read_plan(path: Path, level: Level) -> list[Step]:
+    """The plan's steps, all checked against the level before any is played."""
+    left = {folded(resource.name): resource for resource in level.resources}
+    receivers = {folded(receiver.name): receiver.name for receiver in level.receivers}
+    steps = []
+    for line in read_table(path, kind="plan", required=("resource", "receiver")):
+        try:
+            resource = _resource(line.cells["resource"], left, level)
+            steps.append(Step(resource.name, _receiver(line.cells["receiver"], receivers), _start(line)))
+        except InputError as error:
+            raise InputError(f"{path}: line {line.number}: {error}") from None
+        del left[folded(resource.name)]
+    return steps
+
+
+def _resource(cell: str, left: Mapping[str, Resource], level: Level) -> Resource:
+    if folded(cell) in left:
+        return left[folded(cell)]
+    if any(folded(resource.name) == folded(cell) for resource in level.resources):
+        raise InputError(f"{cell!r} was already given on an earlier line.")
+    if not left:
+        raise InputError(f"all {len(level.resources)} resources of {level.name} are already given.")
+    if (value := as_number(cell)) is None:
+        names = [resource.name for resource in left.values()]
+        raise InputError(f"{level.name} has no resource {brief(cell)}. {suggest(cell, names)}")
+    for resource in left.values():
+        if abs(resource.value - value) < TIE:
+            return resource
+    values = brief(sorted({resource.value for resource in left.values()}))
+    raise InputError(f"no resource of value {cell} is left. Those left have the values {values}.")
+
+
+def _receiver(cell: str, receivers: Mapping[str, str]) -> str:
+    if folded(cell) not in receivers:
+        raise InputError(f"there is no receiver {brief(cell)}. {suggest(cell, receivers.values())}")
+    return receivers[folded(cell)]
+
+
+def _start(line: Line) -> float:
+    cell = line.cells.get("start") or "0"
+    if (start := as_number(cell)) is None or start < 0:
+        raise InputError(f"start should be a number of seconds, 0 or more, not {brief(cell)}.")
+    return start

@@ -1,0 +1,1 @@
+"""The game: rules, scripted providers, metrics, and (in `view`) the picture."""

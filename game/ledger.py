@@ -1,0 +1,34 @@
+"""How satisfaction falls and rises (section 3.1 of the allocation paper)."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, Self
+
+from frozendict import frozendict
+
+from game.clock import to_seconds
+from levels.level import Level
+
+
+class Ledger(NamedTuple):
+    """Each receiver's satisfaction and tick at their last delivery.
+
+    Later values are computed from those two, never accumulated, so the size of the clock's steps cannot matter.
+    """
+
+    decay: float
+    entries: Mapping[str, tuple[float, int]]
+
+    @classmethod
+    def opening(cls, level: Level) -> Self:
+        return cls(level.decay, {receiver.name: (receiver.satisfaction, 0) for receiver in level.receivers})
+
+    def of(self, receiver: str, tick: int) -> float:
+        value, since = self.entries[receiver]
+        return max(value - self.decay * to_seconds(tick - since), 0.0)
+
+    def at(self, tick: int) -> Mapping[str, float]:
+        return frozendict({receiver: self.of(receiver, tick) for receiver in self.entries})
+
+    def credited(self, receiver: str, value: float, tick: int) -> "Ledger":
+        entry = min(self.of(receiver, tick) + value, 1.0), tick
+        return Ledger(self.decay, {**self.entries, receiver: entry})

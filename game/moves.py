@@ -1,0 +1,103 @@
+"""A strategy's answers, and how the scripted provider carries them out."""
+
+import numbers
+from dataclasses import dataclass
+
+from game.clock import to_ticks
+from game.routes import Routes
+from game.rules import Game
+from levels.errors import InputError, brief, suggest
+from levels.layout import Point
+from levels.level import Receiver, Resource
+from levels.reading import tidy
+
+
+@dataclass(frozen=True, slots=True)
+class Give:
+    """Fetch a resource and hand it to a receiver. Each is an object from the Situation, or a name."""
+
+    resource: Resource | str
+    receiver: Receiver | str
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """Stand still for so many seconds, rounded to the nearest sixtieth."""
+
+    seconds: float
+
+
+class MoveError(InputError):
+    """A strategy's answer cannot be carried out."""
+
+
+def carry_out(move: object, game: Game, routes: Routes) -> None:
+    """Play `move` to its end, or to the end of the run."""
+    if isinstance(move, Give):
+        _give(_resource(move, game), _receiver(move, game), game, routes)
+    elif isinstance(move, Wait):
+        game.advance(to_ticks(min(_seconds(move), game.level.time_limit)))
+    elif move is None:
+        game.stop()
+    else:
+        raise MoveError(
+            f"the answer is {brief(move)}. Answer Give(resource, receiver), Wait(seconds) or None."
+        )
+
+
+def _give(resource: Resource, receiver: Receiver, game: Game, routes: Routes) -> None:
+    if _walk(routes.at_resource[resource.name], game, routes):
+        game.pick_up(resource)
+        game.advance(game.busy)
+    if _walk(routes.at_receiver[receiver.name], game, routes):
+        game.hand_over(receiver)
+        game.advance(game.busy)
+
+
+def _walk(target: Point, game: Game, routes: Routes) -> bool:
+    """Whether the run is still going on arrival."""
+    for point in () if game.ended else routes.between(game.position, target):
+        game.walk(point)
+        game.advance(game.busy)
+        if game.ended:
+            break
+    return not game.ended
+
+
+def _name(given: object, kind: type[Resource | Receiver], place: str) -> str:
+    if isinstance(given, kind):
+        return given.name
+    if isinstance(given, str):
+        return tidy(given)
+    what = f"the {type(given).__name__.lower()} {given.name!r}" if hasattr(given, "name") else brief(given)
+    raise MoveError(
+        f"Give(resource, receiver) takes a {kind.__name__.lower()} or its name {place}, not {what}."
+    )
+
+
+def _resource(move: Give, game: Game) -> Resource:
+    name = _name(move.resource, Resource, "first")
+    if name in game.ground:
+        return game.ground[name]
+    for delivery in game.deliveries:
+        if delivery.resource == name:
+            raise MoveError(
+                f"{name!r} was already given, to {delivery.receiver!r} at {delivery.time:.2f} s. "
+                "Choose from now.resources."
+            )
+    raise MoveError(f"there is no resource {brief(name)} on the ground. {suggest(name, game.ground)}")
+
+
+def _receiver(move: Give, game: Game) -> Receiver:
+    name = _name(move.receiver, Receiver, "second")
+    for receiver in game.level.receivers:
+        if receiver.name == name:
+            return receiver
+    raise MoveError(f"there is no receiver {brief(name)}. {suggest(name, game.ledger.entries)}")
+
+
+def _seconds(move: Wait) -> float:
+    given: object = move.seconds
+    if isinstance(given, bool) or not isinstance(given, numbers.Real) or not move.seconds >= 0:
+        raise MoveError(f"Wait takes a number of seconds, 0 or more, not {brief(given)}.")
+    return move.seconds

@@ -1,0 +1,150 @@
+"""The rules: the one implementation, for scripts and people alike."""
+
+import math
+from typing import Self
+
+from game.clock import to_seconds, to_ticks
+from game.ledger import Ledger
+from game.run import Action, Delivery, Ending, Pose, Run
+from levels.layout import Point, millimetres
+from levels.level import Level, Receiver, Resource
+
+GESTURE_TICKS: dict[Action, int] = {"pick-up": 27, "put-down": 27, "hand-over": 48}
+BALL_REACH = 0.8  # metres from the provider to a ball that it lifts or puts down
+HAND_OVER_REACH = 1.6
+
+
+def heading_to(origin: Point, target: Point) -> float:
+    return round(math.degrees(math.atan2(origin[0] - target[0], target[1] - origin[1])), 1) + 0.0
+
+
+def in_front_of(pose: Pose) -> Point:
+    """Where a ball that is put down in this pose comes to lie."""
+    angle = math.radians(pose.heading)
+    return millimetres(pose.x - BALL_REACH * math.sin(angle), pose.y + BALL_REACH * math.cos(angle))
+
+
+def walk_ticks(origin: Point, target: Point, speed: float) -> int:
+    return max(1, to_ticks(math.dist(origin, target) / speed))
+
+
+class Game:
+    """A run in progress.
+
+    `walk`, `pick_up`, `hand_over` and `put_down` begin an action, which takes effect when `advance` has moved
+    the clock to its last tick. How the ticks are divided among calls of `advance` changes nothing.
+    """
+
+    def __init__(self, level: Level) -> None:
+        self.level = level
+        self.tick = 0
+        self.limit = to_ticks(level.time_limit)
+        self.ledger = Ledger.opening(level)
+        self.ground = {resource.name: resource for resource in level.resources}
+        self.carried: Resource | None = None
+        self.deliveries: tuple[Delivery, ...] = ()
+        self.ended: Ending | None = None if self.limit else "time-up"
+        self.busy = 0  # ticks until the action is complete
+        self._track = [Pose(0.0, *level.start, 180.0, "stand")]
+        self._destination = level.start
+
+    @property
+    def position(self) -> Point:
+        if not self.busy:
+            return self._destination
+        pose, (x, y) = self._track[-1], self._destination
+        done = self.tick - to_ticks(pose.time)
+        share = done / (done + self.busy)
+        return pose.x + (x - pose.x) * share, pose.y + (y - pose.y) * share
+
+    def walk(self, target: Point) -> None:
+        """Set off in a straight line."""
+        self._begin("walk", walk_ticks(self.position, target, self.level.speed), target, self.carried)
+        self._destination = target
+
+    def pick_up(self, resource: Resource) -> None:
+        if self.carried or self.ground.get(resource.name) != resource:
+            raise ValueError("The provider lifts one resource at a time, from the ground.")
+        self._begin("pick-up", GESTURE_TICKS["pick-up"], resource.position, resource)
+
+    def hand_over(self, receiver: Receiver) -> None:
+        self._begin("hand-over", GESTURE_TICKS["hand-over"], receiver.position, self._held(), receiver.name)
+
+    def put_down(self) -> None:
+        self._begin("put-down", GESTURE_TICKS["put-down"], None, self._held())
+
+    def stop(self) -> None:
+        """The provider declares that it is done."""
+        self.ended = self.ended or "stopped"
+
+    def advance(self, ticks: int) -> None:
+        """Move the clock on by so many ticks, or to the end of the run if that comes first."""
+        goal = min(self.tick + ticks, self.limit)
+        while self.tick < goal and not self.ended:
+            step = min(goal - self.tick, self.busy or ticks)
+            self.tick += step
+            if self.busy:
+                self.busy -= step
+                if not self.busy:
+                    self._complete()
+        if self.tick == self.limit:
+            self.ended = self.ended or "time-up"
+
+    def result(self) -> Run:
+        if not self.ended:
+            raise ValueError("The run is not over.")
+        duration, last = to_seconds(self.tick), self._track[-1]
+        closing = () if last.time == duration else (Pose(duration, *self.position, *last[3:]),)
+        final = self.ledger.at(self.tick)
+        return Run(self.level, duration, self.ended, self.deliveries, final, (*self._track, *closing))
+
+    def fork(self) -> Self:
+        """A copy to try moves on. Its track starts here."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), ground=dict(self.ground), _track=self._track[-1:])
+        return other
+
+    def _held(self) -> Resource:
+        if not self.carried:
+            raise ValueError("The provider's hands are empty.")
+        return self.carried
+
+    def _begin(
+        self,
+        action: Action,
+        ticks: int,
+        facing: Point | None,
+        resource: Resource | None,
+        to: str | None = None,
+    ) -> None:
+        if self.busy or self.ended:
+            raise ValueError("The provider is busy, or the run is over.")
+        here = self._destination
+        heading = heading_to(here, facing) if facing and facing != here else self._track[-1].heading
+        self._strike(Pose(to_seconds(self.tick), *here, heading, action, resource and resource.name, to))
+        self.busy = ticks
+
+    def _complete(self) -> None:
+        pose = self._track[-1]
+        if pose.action == "pick-up" and pose.resource:
+            self.carried = self.ground.pop(pose.resource)
+        elif pose.action == "put-down":
+            resource, self.carried = self._held(), None
+            self.ground[resource.name] = Resource(resource.name, resource.value, in_front_of(pose))
+        elif pose.receiver:
+            self._deliver(self._held(), pose.receiver)
+        held = self.carried and self.carried.name
+        self._strike(Pose(to_seconds(self.tick), *self._destination, pose.heading, "stand", held))
+
+    def _deliver(self, resource: Resource, receiver: str) -> None:
+        self.carried = None
+        self.ledger = self.ledger.credited(receiver, resource.value, self.tick)
+        state = self.ledger.at(self.tick)
+        self.deliveries += (Delivery(to_seconds(self.tick), resource.name, resource.value, receiver, state),)
+        if not self.ground:
+            self.ended = "delivered-all"
+
+    def _strike(self, pose: Pose) -> None:
+        if self._track[-1].time == pose.time:
+            self._track.pop()
+        self._track.append(pose)

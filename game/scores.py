@@ -1,0 +1,55 @@
+"""The scores of a run."""
+
+import math
+
+import numpy as np
+
+from game import metrics
+from game.clock import to_ticks
+from game.ledger import Ledger
+from game.run import Run
+
+SCORES = {
+    "sd": "1 less the standard deviation",
+    "nh": "normalised entropy",
+    "gc": "1 less the Gini coefficient",
+    "fi": "Jain's fairness index",
+    "tgb": "closeness of the groups, delivery by delivery",
+    "mean": "mean satisfaction",
+    "min": "satisfaction of the worst-off",
+    "waste": "value lost to the cap at 1 (lower is better)",
+}
+
+
+def scores_of(run: Run) -> dict[str, float | None]:
+    """Every score in SCORES. `tgb` is None where there is only one group."""
+    receivers = run.level.receivers
+    values = [run.final[receiver.name] for receiver in receivers]
+    final = np.array(values)
+    tgb = None
+    if len(run.level.groups) > 1:
+        states = [[delivery.satisfaction[r.name] for r in receivers] for delivery in run.deliveries]
+        tgb = float(metrics.tgb(np.array(states).reshape(-1, len(receivers)), [r.group for r in receivers]))
+    return {
+        "sd": float(metrics.sd(final)),
+        "nh": float(metrics.nh(final)),
+        "gc": float(metrics.gc(final)),
+        "fi": float(metrics.fi(final)),
+        "tgb": tgb,
+        "mean": math.fsum(values) / len(values),
+        "min": min(values),
+        "waste": math.fsum(
+            max(before + delivery.value - 1, 0.0)
+            for before, delivery in zip(satisfaction_before(run), run.deliveries, strict=True)
+        ),
+    }
+
+
+def satisfaction_before(run: Run) -> list[float]:
+    """For each delivery, what its receiver had just before it."""
+    ledger, before = Ledger.opening(run.level), []
+    for delivery in run.deliveries:
+        tick = to_ticks(delivery.time)
+        before.append(ledger.of(delivery.receiver, tick))
+        ledger = ledger.credited(delivery.receiver, delivery.value, tick)
+    return before

@@ -1,0 +1,82 @@
+"""What a strategy sees."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from game.clock import to_seconds
+from game.moves import Give, Wait, carry_out
+from game.routes import Routes
+from game.rules import Game
+from game.run import Delivery
+from levels.level import Level, Receiver, Resource
+
+
+class Script:
+    """What lasts from one decision to the next within a run."""
+
+    def __init__(self, routes: Routes, seed: int) -> None:
+        self.routes = routes
+        self.seed = seed
+        self.memory: dict[Any, Any] = {}
+
+    @cached_property
+    def rng(self) -> "np.random.Generator":
+        return np.random.default_rng(self.seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """The state of a run when the provider's hands are free. It is read-only, and stays as it is if kept."""
+
+    receivers: tuple[Receiver, ...]
+    """Everybody, with their satisfaction now."""
+    resources: tuple[Resource, ...]
+    """Those still on the ground."""
+    deliveries: tuple[Delivery, ...]
+    time: float
+    time_left: float
+    level: Level = field(repr=False)
+    _game: Game = field(repr=False)
+    _script: Script = field(repr=False)
+
+    @property
+    def rng(self) -> "np.random.Generator":
+        """A generator seeded with the run's seed."""
+        return self._script.rng
+
+    @property
+    def memory(self) -> dict[Any, Any]:
+        """The strategy's own notes: empty at the start of each run."""
+        return self._script.memory
+
+    def after(self, give: Give | Wait) -> "Situation":
+        """The situation that a move would lead to, with its walking time and decay.
+
+        If the time runs out first, it is the situation at the time limit, without that delivery.
+        """
+        game = self._game.fork()
+        carry_out(give, game, self._script.routes)
+        return situation_of(game, self._script)
+
+
+Strategy: TypeAlias = Callable[[Situation], Give | Wait | None]
+
+
+def situation_of(game: Game, script: Script) -> Situation:
+    tick, satisfaction = game.tick, game.ledger.of
+    return Situation(
+        tuple(
+            Receiver(r.name, r.group, satisfaction(r.name, tick), r.position) for r in game.level.receivers
+        ),
+        tuple(game.ground.values()),
+        game.deliveries,
+        to_seconds(tick),
+        to_seconds(game.limit - tick),
+        game.level,
+        game.fork(),
+        script,
+    )

@@ -1,0 +1,1 @@
+"""Levels: what they hold, how they are read, and where everything stands."""

@@ -1,0 +1,27 @@
+"""The error for bad input, and the wording that its messages share."""
+
+import difflib
+import reprlib
+from collections.abc import Iterable
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 80
+_brief.maxlevel = 2
+
+
+class InputError(ValueError):
+    """Something that the user gave or asked for cannot be used. The message says what, where and the mend."""
+
+
+def brief(value: object) -> str:
+    """A user's value as it is quoted in a message, cut short if it is long."""
+    return _brief.repr(value)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known word nearest to `word`, or else lists the known ones."""
+    by_folded = {name.casefold(): name for name in known}
+    if nearest := difflib.get_close_matches(word.casefold()[:200], by_folded, n=1):
+        return f"Did you mean {by_folded[nearest[0]]!r}?"
+    names = list(by_folded.values())
+    return f"Choose from: {', '.join(names[:12])}{', …' if len(names) > 12 else '.'}"

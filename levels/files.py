@@ -1,0 +1,26 @@
+"""Level files, and the built-in ones."""
+
+import functools
+import tomllib
+from pathlib import Path
+
+from levels.errors import InputError
+from levels.level import Level
+from levels.reading import reading
+
+THE_FOUR = ("2-receivers", "3-receivers", "4-receivers", "5-receivers")
+BUILT_IN = THE_FOUR
+
+
+def read_level(path: Path) -> Level:
+    with reading(path, kind="level", megabytes=1) as text:
+        try:
+            keys = tomllib.loads(text)
+        except ValueError as error:
+            raise InputError(f"this is not valid TOML: {error}.") from None
+        return Level(**{"name": path.stem} | keys)
+
+
+@functools.cache
+def built_in_level(name: str) -> Level:
+    return read_level(Path(__file__).with_name("scenarios") / f"{name}.toml")

@@ -1,0 +1,105 @@
+"""The automatic layout. Lengths are metres; x runs to the right of the picture and y away from the camera.
+
+The receivers stand on one arc around the middle of the balls, so that walking time favours nobody.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+Point = tuple[float, float]
+
+_BALL_GAP = 1.0
+_BALL_SPAN = math.radians(170)
+_SMALLEST_ARC = 5.3
+_LARGEST_HALF_CIRCLE = 9.0  # a wider arc makes the figures too small, so it closes towards a ring instead
+_DEPTH_GAP = 3.0  # a figure hides this much ground behind it from the camera
+
+
+def middle(points: Sequence[Point]) -> Point:
+    return math.fsum(x for x, _ in points) / len(points), math.fsum(y for _, y in points) / len(points)
+
+
+def millimetres(x: float, y: float) -> Point:
+    """Rounded, so that logs are short and do not depend on the last bit of a sine."""
+    return round(x, 3) + 0.0, round(y, 3) + 0.0
+
+
+def place_resources(given: Sequence[Point | None], taken: Sequence[Point]) -> tuple[list[Point], Point]:
+    """Positions for all resources, in rows that curve round the provider's start; and that start."""
+    taken = [*taken, *(point for point in given if point)]
+    count = wanted = given.count(None)
+    while True:
+        rows = _ball_rows(max(count, 1))
+        shift = -middle(rows)[1]
+        free = _clear_of([millimetres(x, y + shift) for x, y in rows], taken, _BALL_GAP - 0.1)
+        if len(free) >= wanted:
+            places = iter(free)
+            return [point or next(places) for point in given], millimetres(0, shift)
+        count += max(wanted - len(free), count // 8)
+
+
+def place_receivers(
+    groups: Sequence[str], given: Sequence[Point | None], resources: Sequence[Point], start: Point
+) -> list[Point]:
+    """Positions for all receivers, with the groups alternating from left to right."""
+    unplaced = [index for index in _alternating(groups) if given[index] is None]
+    hub = middle(resources)
+    at_least = max(math.dist(hub, point) for point in [*resources, start]) + 3.6
+    taken = [point for point in given if point]
+    count = len(unplaced)
+    free: list[Point] = []
+    while len(free) < len(unplaced):
+        free = _clear_of([millimetres(hub[0] + x, hub[1] + y) for x, y in _arc(count, at_least)], taken, 1.5)
+        count += len(unplaced) - len(free)
+    places = dict(zip(unplaced, free, strict=False))
+    return [point or places[index] for index, point in enumerate(given)]
+
+
+def _clear_of(points: list[Point], taken: Sequence[Point], gap: float) -> list[Point]:
+    return [point for point in points if all(math.dist(point, other) >= gap for other in taken)]
+
+
+def _alternating(groups: Sequence[str]) -> list[int]:
+    """An order that spreads each group evenly: three red and two blue become R B R B R."""
+    sizes = Counter(groups)
+    rank = {group: index for index, group in enumerate(sizes)}
+    seen: Counter[str] = Counter()
+    keys = []
+    for group in groups:
+        keys.append(((seen[group] + 0.5) / sizes[group], rank[group]))
+        seen[group] += 1
+    return sorted(range(len(groups)), key=keys.__getitem__)
+
+
+def _ball_rows(count: int) -> list[Point]:
+    radius = min(max(1.45, (count - 1) * _BALL_GAP / _BALL_SPAN), 2.4)
+    points: list[Point] = []
+    while len(points) < count:
+        in_row = min(count - len(points), int(_BALL_SPAN * radius / _BALL_GAP + 1e-9) + 1)
+        angles = [(index - (in_row - 1) / 2) * _BALL_GAP / radius for index in range(in_row)]
+        points += [(radius * math.sin(angle), -radius * math.cos(angle)) for angle in angles]
+        radius += 1.4
+    return points
+
+
+def _arc(count: int, at_least: float) -> list[Point]:
+    """Points on a circle, each a gap to the side of its neighbour or, on the flanks, a deeper gap behind it."""
+    side_gap = 1.5 + 3.2 / count
+    per_quarter = math.hypot(1 / side_gap, 1 / _DEPTH_GAP)  # how many fit in a quarter circle of radius 1
+    flank = (1 / side_gap**2) / per_quarter  # how many of them come before the flank
+    half_circle = min((count - 1) / (2 * per_quarter), _LARGEST_HALF_CIRCLE)
+    radius = max(_SMALLEST_ARC, at_least, half_circle, count / (4 * per_quarter))
+    points = []
+    for index in range(count):
+        steps = index - (count - 1) / 2
+        along = abs(steps) / radius
+        behind = along <= per_quarter
+        along = along if behind else 2 * per_quarter - along
+        if along <= flank:
+            angle = math.asin(along * side_gap)
+        else:
+            angle = math.acos((per_quarter - along) * _DEPTH_GAP)
+        x, y = radius * math.sin(angle), radius * math.cos(angle)
+        points.append((math.copysign(x, steps), y if behind else -y))
+    return points

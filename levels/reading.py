@@ -1,0 +1,37 @@
+"""Reading a user's text file: the one way, for levels, tables and logs."""
+
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from levels.errors import InputError
+
+
+@contextmanager
+def reading(path: Path, *, kind: str, megabytes: int) -> Iterator[str]:
+    """Give a file's text to a block that parses it, and put the file's name before what goes wrong."""
+    limit = megabytes * 1_000_000
+    try:
+        if path.stat().st_size > limit:
+            raise InputError(f"the file is too large: a {kind} may have {megabytes} MB at most.")
+        yield path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: cannot read the {kind}: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}: line {line} is not UTF-8 text. Save the {kind} as UTF-8.") from None
+    except RecursionError:
+        raise InputError(f"{path}: this is nested too deeply to be a {kind}.") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def tidy(text: str) -> str:
+    """A name without stray spaces, and with its accents in one Unicode form."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def folded(text: str) -> str:
+    """The form in which two names are the same to a reader."""
+    return tidy(text).casefold()

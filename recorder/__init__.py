@@ -1,0 +1,1 @@
+"""The allocation log, and videos and pictures drawn from it."""

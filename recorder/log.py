@@ -1,0 +1,125 @@
+"""The log: a run, who played it, and its JSON file."""
+
+import json
+import os
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+from frozendict import frozendict
+
+from game.audit import audit
+from game.run import Delivery, Pose, Run
+from levels.checking import check
+from levels.errors import InputError, brief
+from levels.level import Level
+from levels.reading import reading
+from recorder.log_schema import LogKeys
+from recorder.output import writing
+
+HUMAN = "human"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Log(Run):
+    """A finished run. Its attributes are the keys of its JSON file."""
+
+    format: ClassVar[str] = "evenhand-log"
+    version: ClassVar[int] = 1
+
+    evenhand: str
+    provider: str
+    seed: int | None = None
+    player: str | None = None
+    attempt: int | None = None
+
+    def __repr__(self) -> str:
+        summary = f"{len(self.deliveries)} deliveries in {self.duration:.2f} s, {self.ended}"
+        return f"<Log of {self.provider} on {self.level.name}: {summary}>"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the log as JSON. An existing file is replaced, unless it is a person's log of another run."""
+        path, text = Path(path), _as_json(self)
+        with writing(path) as draft:
+            if re.search(rb'"provider"\s*:\s*"human"', _contents(path)):
+                if self.provider == HUMAN and read_log(path) == self:
+                    draft.write_bytes(path.read_bytes())
+                    return
+                raise InputError(
+                    f"{path}: this is a person's log, which no run replaces. Choose another name."
+                )
+            draft.write_bytes(text.encode())
+
+
+def holds_something_else(path: Path) -> bool:
+    """Whether there is a file with contents at `path` that is not a log."""
+    contents = _contents(path)
+    return bool(contents) and Log.format.encode() not in contents
+
+
+def read_log(path: Path) -> Log:
+    with reading(path, kind="log", megabytes=100) as text:
+        try:
+            data = json.loads(text)
+        except ValueError as error:
+            raise InputError(f"this is not valid JSON, so it is no log or is cut short: {error}.") from None
+        if not isinstance(data, dict) or data.get("format") != Log.format:
+            raise InputError(f'this is not an Evenhand log: it lacks "format": "{Log.format}".')
+        if type(version := data.get("version")) is not int or version != Log.version:
+            raise InputError(
+                f"this log has format version {brief(version)}, and this Evenhand reads version {Log.version}. "
+                "If the log is from a newer Evenhand, upgrade."
+            )
+        try:
+            return _from_keys(check(LogKeys, data))
+        except InputError as error:
+            raise InputError(f"the log is damaged: {error}") from None
+
+
+def _from_keys(keys: LogKeys) -> Log:
+    parts = {
+        "level": Level(**keys.level),
+        "deliveries": tuple(
+            Delivery(d.time, d.resource, d.value, d.receiver, frozendict(d.satisfaction))
+            for d in keys.deliveries
+        ),
+        "final": frozendict(keys.final),
+        "track": tuple(Pose(**vars(pose)) for pose in keys.track),
+    }
+    log = Log(**dict(keys) | parts)
+    audit(log)
+    return log
+
+
+def _contents(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
+
+
+def _as_json(log: Log) -> str:
+    """One line for each key, delivery and pose: easy to read, and to compare."""
+    keys = {
+        "format": log.format,
+        "version": log.version,
+        "evenhand": log.evenhand,
+        "level": asdict(log.level),
+        "provider": log.provider,
+        **_present({"player": log.player, "attempt": log.attempt}),
+        "seed": log.seed,
+        "duration": log.duration,
+        "ended": log.ended,
+        "deliveries": [asdict(delivery) for delivery in log.deliveries],
+        "final": log.final,
+        "track": [_present(pose._asdict()) for pose in log.track],
+    }
+    return "{\n" + ",\n".join(f' "{key}": {_lines(value)}' for key, value in keys.items()) + "\n}\n"
+
+
+def _present(keys: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def _lines(value: object) -> str:
+    if isinstance(value, list) and value:
+        return "[\n" + ",\n".join(f"  {_lines(entry)}" for entry in value) + "\n ]"
+    return json.dumps(value, ensure_ascii=False, allow_nan=False)

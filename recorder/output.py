@@ -1,0 +1,37 @@
+"""Writing a file so that it appears whole or not at all."""
+
+import itertools
+import re
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from levels.errors import InputError
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Path]:
+    """Give a block a temporary file to fill, which takes the place of `path` only if the block succeeds."""
+    draft = path.absolute().with_name(f".evenhand-{secrets.token_hex(6)}.part{path.suffix}")
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder. Name a file.")
+        with suppress(FileExistsError):  # a file in the folder's place: touch() names that better
+            draft.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(exist_ok=False)
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write the file: {error.strerror or error}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def unused_path(folder: Path, words: Sequence[str], suffixes: Sequence[str]) -> Path:
+    """A path named after `words`, with the first suffix, such that no file of that name has any of them."""
+    stem = re.sub(r"\W+", "-", " ".join(word[:30] for word in words)).strip("-") or "run"
+    stems = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    free = next(name for name in stems if not any((folder / (name + end)).exists() for end in suffixes))
+    return folder / (free + suffixes[0])
