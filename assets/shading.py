@@ -1,0 +1,59 @@
+"""Light, baked into vertex colours.
+
+Panda3D's software renderer has no shaders, and with its own lighting on it squares alphas. Unlit meshes look the
+same on every renderer.
+"""
+
+import numpy as np
+
+from assets.mesh import Array, Mesh, smoothstep, unit
+
+SUN = unit([-0.52, -0.42, 0.78])
+"""Towards the light: upper left, on the camera's side."""
+OVERHEAD = unit([0, 0.25, 1])
+"""For parts that turn with a figure, on which a light from the left would go round with them."""
+
+_EYE = unit([0, -0.79, 0.62])
+_SKY = np.array([0.56, 0.60, 0.68])
+_SUNLIGHT = np.array([0.52, 0.47, 0.37])
+
+
+def lit(mesh: Mesh, *, gloss: float = 0.0, rim: float = 0.0, light: Array = SUN) -> Mesh:
+    """Cool ambient and warm, wrapped diffuse light; darker in creases and near the ground."""
+    normals = mesh.normals
+    diffuse = np.clip((normals @ light + 0.35) / 1.35, 0, 1)
+    open_sky = 1 - 0.62 * _crowding(mesh)
+    above_ground = 0.82 + 0.18 * smoothstep(np.abs(mesh.points[:, 2]), 0, 0.3) if len(mesh.blobs) else 1.0
+    brightness = _SKY * (1 + 0.1 * normals[:, 2:]) + _SUNLIGHT * (diffuse * open_sky)[:, None]
+    colours = mesh.colours * brightness * ((0.6 + 0.4 * open_sky) * above_ground)[:, None]
+    highlight = gloss * np.clip(normals @ unit(light + _EYE), 0, 1) ** 22
+    edge = (
+        rim * (1 - np.clip(normals @ _EYE, 0, 1)) ** 3 * smoothstep(normals[:, 0] + normals[:, 2], -0.6, 0.9)
+    )
+    return mesh.painted(np.clip(colours + (1 - colours) * (highlight + edge)[:, None], 0, 1))
+
+
+def shade_on(points: Array, blobs: Array) -> Array:
+    """How much of the sun the blobs keep from each point on the ground, from 0 to 1, with soft edges."""
+    across = unit(np.cross(SUN, [0, 0, 1]))
+    plane = np.stack([across, np.cross(SUN, across)], -1)
+    x, y = (points @ plane).astype(np.float32).T
+    shade = np.zeros(len(points))
+    for (blob_x, blob_y), (_, _, height, radius) in zip(blobs[:, :3] @ plane, blobs, strict=True):
+        blur = 0.22 * radius + 0.05 * height
+        near = np.flatnonzero(np.abs(x - np.float32(blob_x)) < radius + blur)
+        distance = np.hypot(x[near] - blob_x, y[near] - blob_y)
+        shade[near] = np.maximum(shade[near], smoothstep(distance, radius + blur, radius - blur))
+    return shade
+
+
+def _crowding(mesh: Mesh) -> Array:
+    """The share of each point's sky that the mesh's own blobs hide (the form factor of a sphere)."""
+    if len(mesh.blobs) < 2:
+        return np.zeros(len(mesh.points))
+    towards = mesh.blobs[None, :, :3] - mesh.points[:, None]
+    squared = np.maximum((towards * towards).sum(-1), 1e-9)
+    facing = np.einsum("pbk,pk->pb", towards, mesh.normals) / np.sqrt(squared)
+    hidden = np.clip(facing + 0.35, 0, 1) * np.minimum(mesh.blobs[:, 3] ** 2 / squared, 1)
+    crowding: Array = np.minimum(1.5 * hidden.sum(1), 1)
+    return crowding

@@ -1,0 +1,1 @@
+"""Drawing a run. Only `nodes`, `actors` and `scene` touch Panda3D."""

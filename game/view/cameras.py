@@ -1,0 +1,157 @@
+"""The three cameras. Each is a function of the run's time alone, and starts and ends with everybody in view."""
+
+import math
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+
+from assets import figures
+from assets.island import LAWN, TREE_HEIGHT
+from assets.mesh import Array
+from assets.rim import Rim
+from game.view.playback import Playback, ease
+from game.view.viewpoint import Viewpoint
+from levels.court import court_of
+from levels.level import Level
+
+Size = tuple[int, int]
+
+_PITCH = 38.0
+_HEADROOM = 0.17  # of the picture's height, kept free of hats for the clock, the scores and the labels
+_MARGIN = 0.03
+_FOLLOW_SHARE = 0.3  # the follow camera moves this much as far as the provider
+_FARTHEST_PAN = 0.07  # of the picture
+_NEARBY = np.linspace(-3, 3, 121)
+_BELL = np.exp(-(_NEARBY**2) / 2) / np.exp(-(_NEARBY**2) / 2).sum()
+
+
+class Camera(Protocol):
+    home: Viewpoint
+    """The view at the start and at the end."""
+    pan_limit: tuple[float, float] | None
+    """For a camera that stays in one place, how many pixels its picture can shift; else None."""
+
+    def at(self, time: float) -> Viewpoint: ...
+
+
+class Overview:
+    """Fixed, with the island round the court in view."""
+
+    def __init__(self, playback: Playback, size: Size) -> None:
+        level = playback.run.level
+        rim, shares = Rim(court_of(level)), np.arange(48) / 48
+        self.pan_limit: tuple[float, float] | None = (0, 0)
+        crowded = rim.scale > 1.3  # then the figures need the pixels more than the scenery does
+        trees = rim.at([0], 2.6, 0 if crowded else TREE_HEIGHT)
+        self.home = _framed(
+            level, size, np.concatenate([rim.at(shares, 0.8 if crowded else 0.4 * LAWN), trees])
+        )
+
+    def at(self, time: float) -> Viewpoint:
+        return self.home
+
+
+class Follow:
+    """High, with a long lens. It glides with the provider by lens shift, as far as keeps every hat in view."""
+
+    def __init__(self, playback: Playback, size: Size) -> None:
+        level = playback.run.level
+        self._playback = playback
+        self.home = _framed(
+            level,
+            size,
+            Rim(court_of(level)).at([0, 0.25, 0.5, 0.75], [0.9, 0.9, -0.7, 0.9], [1.2, 0, 0, 0]),
+            slack=0.03,
+        )
+        self._middle = self.home.project([*court_of(level).centre, 0])
+        cast = self.home.project(_cast(level))
+        low, high = _safe_area(size, 0)
+        self._room = np.clip([cast.min(0) - low, high - cast.max(0)], 1e-6, _FARTHEST_PAN * np.array(size))
+        self.pan_limit: tuple[float, float] | None = tuple(self._room.max(0))
+
+    def at(self, time: float) -> Viewpoint:
+        nearby = self._playback.positions(time + 0.55 * _NEARBY)
+        pull = _FOLLOW_SHARE * (self._middle - self.home.project([*(_BELL @ nearby), 0]))
+        room = np.where(pull < 0, *self._room)
+        x, y = self.home.centre + room * np.tanh(pull / room) * _away_from_home(time, self._playback, 1.6)
+        return replace(self.home, centre=(float(x), float(y)))
+
+
+class Chase:
+    """Close behind the provider, turning with it. It swoops down from the follow camera's view, and back."""
+
+    def __init__(self, playback: Playback, size: Size) -> None:
+        self._playback, self._size = playback, size
+        self.home = Follow(playback, size).home
+        self.pan_limit: tuple[float, float] | None = None
+        end = playback.run.duration
+        self._homeward = [
+            360 * round(self._turned(time) / 360) for time in (min(1.0, end), max(end - 1.0, 0))
+        ]
+
+    def at(self, time: float) -> Viewpoint:
+        playback, home, (width, height) = self._playback, self.home, self._size
+        close = _away_from_home(time, playback, 2.0)
+
+        def blend(far: float, near: float) -> float:
+            return far + (near - far) * close
+
+        provider = np.append(_BELL @ playback.positions(time + 0.3 * _NEARBY), 1.0)
+        far_target = home.position + home.axes[:, 2] * home.distance
+        distance = home.distance * (8.5 / home.distance) ** close
+        zoom = home.pixels_per_metre * (min(height, width) / 6.0 / home.pixels_per_metre) ** close
+        first, last = self._homeward
+        north = first + (last - first) * ease(time / max(playback.run.duration, 1e-9), 0.4, 0.6)
+        # In a large court the target must close in as fast as the picture's width shrinks, or it is lost.
+        reach = (1 - close) * min(home.pixels_per_metre / zoom, 1)
+        return Viewpoint.looking_at(
+            provider + (far_target - provider) * reach,
+            blend(north, self._turned(time)),
+            blend(home.pitch, 35),
+            distance,
+            zoom * distance,
+            (blend(home.centre[0], width / 2), blend(home.centre[1], height * 0.6)),
+        )
+
+    def _turned(self, time: float) -> float:
+        """The provider's heading, averaged over some seconds: it turns about at every ball and receiver."""
+        return float(_BELL @ self._playback.headings(time + 0.3 + 0.8 * _NEARBY))
+
+
+CAMERAS: dict[str, type[Follow | Chase | Overview]] = {"follow": Follow, "chase": Chase, "overview": Overview}
+
+
+def _away_from_home(time: float, playback: Playback, seconds: float) -> float:
+    """0 at the start and the end of the run, easing to 1 in between. A short run never gets there."""
+    return ease(time, 0, seconds) * ease(playback.run.duration - time, 0, seconds)
+
+
+def _cast(level: Level) -> Array:
+    """Points round the receivers, the balls and the start, all of which must stay in view."""
+    points = [
+        (receiver.position[0] + side, receiver.position[1] + back, z)
+        for receiver in level.receivers
+        for side in (-0.8, 0.8)
+        for back, z in ((-0.8, 0), (0, figures.RECEIVER_HEIGHT + 0.1))
+    ]
+    for x, y in (level.start, *(resource.position for resource in level.resources)):
+        points += [(x - 0.6, y - 0.7, 0), (x + 0.6, y, figures.PROVIDER_HEIGHT)]
+    return np.array(points)
+
+
+def _safe_area(size: Size, slack: float) -> tuple[Array, Array]:
+    return np.array([_MARGIN + slack, _HEADROOM + slack]) * size, np.array([1 - _MARGIN - slack] * 2) * size
+
+
+def _framed(level: Level, size: Size, scenery: Array, slack: float = 0.0) -> Viewpoint:
+    """The closest view that holds `scenery`, and holds the cast within the safe area."""
+    court = court_of(level)
+    distance = 3.0 * max(court.half_width, court.half_depth)
+    view = Viewpoint.looking_at([*court.centre, 0], 0, _PITCH, distance, 1, (0, 0))
+    cast, around = view.project(_cast(level)), view.project(scenery)
+    low, high = _safe_area(size, slack)
+    focal_length = float(min(*(high - low) / np.ptp(cast, axis=0), *size / np.ptp(around, axis=0)))
+    centred = (np.array(size) - focal_length * (around.min(0) + around.max(0))) / 2
+    x, y = np.clip(centred, low - focal_length * cast.min(0), high - focal_length * cast.max(0))
+    return replace(view, focal_length=focal_length, centre=(math.floor(x), math.floor(y)))

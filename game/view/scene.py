@@ -1,0 +1,61 @@
+"""The Panda3D scene of a level: scenery that never moves, and figures that do."""
+
+from panda3d.core import NodePath
+
+from assets import figures
+from assets.island import island_of
+from assets.mesh import join
+from game.view.actors import ProviderActor, ReceiverActor, ReceiverKit
+from game.view.nodes import lay_flat, node_of, shadow_in, soft_shadow
+from game.view.staging import Staging
+from levels.level import Level
+
+_THINGS_IN_A_NODE = 8  # neighbours share a node, so that a close camera can skip most of them
+
+
+class Scene:
+    """`sides` is the number of segments round a figure: fewer serve where figures are small."""
+
+    def __init__(self, level: Level, sides: int) -> None:
+        self.root = NodePath("scene")
+        self.scenery = self.root.attach_new_node("scenery")
+        self.figures = self.root.attach_new_node("figures")
+        self._build_scenery(level)
+        kits = {group: ReceiverKit(colour, sides) for group, colour in level.colours.items()}
+        self._receivers = [
+            ReceiverActor(r, index, kits[r.group], self.figures) for index, r in enumerate(level.receivers)
+        ]
+        self._provider = ProviderActor(sides, self.figures)
+        shadows = soft_shadow(self.figures, order=3)
+        self._provider_shadow = shadow_in(shadows)
+        ball = node_of(figures.ball(sides), NodePath("kit"))
+        self._balls = {r.name: (ball.copy_to(self.figures), shadow_in(shadows)) for r in level.resources}
+
+    def pose(self, staging: Staging) -> None:
+        for actor in (*self._receivers, self._provider):
+            actor.pose(staging)
+        x, y = staging.moment.position
+        self._provider_shadow.set_pos_hpr_scale((x + 0.12, y + 0.05, 0), (0, 0, 0), (0.66, 0.62, 1))
+        present = {ball.name: ball for ball in staging.balls}
+        for name, (node, shadow) in self._balls.items():
+            if ball := present.get(name):
+                (x, y, z), spread = ball.centre, 1.35 * ball.radius
+                node.set_pos_hpr_scale((x, y, z), (staging.view.heading, 0, 0), (ball.radius,) * 3)
+                spread *= max(1 - (z - ball.radius), 0.01)  # it melts into the provider's as the ball rises
+                shadow.set_pos_hpr_scale((x + 0.2 * ball.radius, y, 0), (0, 0, 0), (spread, spread, 1))
+                node.show()
+                shadow.show()
+            else:
+                node.hide()
+                shadow.hide()
+
+    def _build_scenery(self, level: Level) -> None:
+        island = island_of(level)
+        lay_flat(node_of(island.sea, self.scenery), order=0)
+        lay_flat(node_of(island.land, self.scenery), order=1)
+        for start in range(0, len(island.things), _THINGS_IN_A_NODE):
+            node_of(join(island.things[start : start + _THINGS_IN_A_NODE]), self.scenery)
+        shadows = soft_shadow(self.scenery, order=2)
+        for receiver in level.receivers:
+            x, y = receiver.position
+            shadow_in(shadows).set_pos_hpr_scale((x + 0.14, y, 0), (0, 0, 0), (0.92, 0.8, 1))

@@ -1,0 +1,125 @@
+"""Where the balls are in the air, and how much of the picture each figure takes."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from assets import figures
+from assets.mesh import Array
+from game.rules import in_front_of
+from game.view.playback import Moment, ease, forward
+from game.view.viewpoint import Box, Viewpoint
+from levels.layout import Point
+from levels.level import Level
+
+LARGEST_BALL = 0.42  # metres of radius at value 1; area goes with value
+_STRIDE = 1.15  # metres for two steps
+_HAT = np.array([[0, 0, figures.RECEIVER_HEIGHT - 0.1, 0.16], [0, 0, figures.BRIM_HEIGHT, 0.4]])
+_BRIM = np.array([[side * (figures.BRIM_RADIUS - 0.1), 0, figures.BRIM_HEIGHT, 0.12] for side in (-1, 1)])
+_BODY = np.array([[0, 0, 0.66, figures.RECEIVER_RADIUS + 0.08]])
+_REACH = np.array(
+    [[0, 0, 0.62, 0.98], [0, 0, figures.BRIM_HEIGHT, 0.8], [0, 0, figures.RECEIVER_HEIGHT, 0.36]]
+)
+_PROVIDER = np.array([[0, 0, 0.45, 0.45], [0, 0, 1.15, 0.45]])
+_PROVIDER_REACH = np.array([[0, 0, 0.5, 1.25], [0, 0, 1.5, 1.15]])
+
+
+@dataclass(frozen=True)
+class Ball:
+    name: str
+    value: float
+    centre: tuple[float, float, float]
+    radius: float
+    held: bool
+
+
+class Staging:
+    """A moment, seen from a viewpoint."""
+
+    def __init__(self, level: Level, moment: Moment, view: Viewpoint) -> None:
+        self.level, self.moment, self.view = level, moment, view
+        self.swing = math.sin(2 * math.pi * moment.walked / _STRIDE) * moment.pace
+        self.bob = 0.05 * abs(self.swing)
+        self._feet = np.array([[(*receiver.position, 0, 0)] for receiver in level.receivers])
+        self.balls = self._balls()
+
+    def hats(self) -> list[Box]:
+        return self.view.boxes(self._feet + np.concatenate([_HAT, _BRIM]))
+
+    def bodies(self) -> list[Box]:
+        return self.view.boxes(self._feet + _BODY)
+
+    def provider(self) -> Box:
+        return self.view.boxes(_PROVIDER[None] + np.array([*self.moment.position, 0, 0]))[0]
+
+    def ball_boxes(self) -> list[Box]:
+        return self.view.boxes(self._ball_spheres()[:, :1])
+
+    def reach(self) -> list[Box]:
+        """Boxes that hold everything that moves, with its limbs and shadow."""
+        provider = _PROVIDER_REACH[None] + np.array([*self.moment.position, 0, 0])
+        return [
+            box
+            for spheres in (self._feet + _REACH, provider, self._ball_spheres())
+            for box in self.view.boxes(spheres)
+        ]
+
+    def _ball_spheres(self) -> Array:
+        pairs = [
+            [(*b.centre, b.radius), (b.centre[0] + 0.2 * b.radius, b.centre[1], 0, 1.7 * b.radius)]
+            for b in self.balls
+        ]
+        return np.array(pairs).reshape(-1, 2, 4)
+
+    def _balls(self) -> list[Ball]:
+        moment, placed = self.moment, []
+        for resource in self.level.resources:
+            radius = LARGEST_BALL * math.sqrt(resource.value)
+            if resource.name == moment.pose.resource:
+                placed.append((resource, *self._in_hand(radius)))
+            elif resource.name in moment.ground:
+                placed.append(
+                    (resource, (*self._rolled_aside(moment.ground[resource.name], radius), radius), radius)
+                )
+        # Perspective makes a sphere look smaller far away and larger off the axis. Undo both.
+        local = self.view.local(np.array([centre for _, centre, _ in placed]).reshape(-1, 3))
+        depth = np.maximum(local[:, 2], 0.05)
+        factors = depth / self.view.distance * np.sqrt(depth / np.linalg.norm(local, axis=1))
+        return [
+            Ball(
+                resource.name, resource.value, centre, radius * factor, resource.name == moment.pose.resource
+            )
+            for (resource, centre, radius), factor in zip(placed, factors.tolist(), strict=True)
+        ]
+
+    def _in_hand(self, radius: float) -> tuple[tuple[float, float, float], float]:
+        moment, pose = self.moment, self.moment.pose
+        x, y = moment.position
+        overhead = figures.PROVIDER_HEIGHT + radius + 0.04 + self.bob
+        if pose.action == "hand-over":
+            to_x, to_y = next(r.position for r in self.level.receivers if r.name == pose.receiver)
+            across = 0.55 * ease(moment.progress, 0, 0.55) + 0.2 * ease(moment.progress, 0.62, 1)
+            height = overhead + (0.8 - overhead) * ease(moment.progress, 0.12, 0.66)
+            taken = ease(moment.progress, 0.74, 1)
+            return (x + (to_x - x) * across, y + (to_y - y) * across, height), radius * max(1 - taken, 0.01)
+        if pose.action in ("pick-up", "put-down"):
+            lifting = pose.action == "pick-up"
+            from_x, from_y = moment.ground.get(pose.resource or "", (x, y)) if lifting else in_front_of(pose)
+            progress = moment.progress if lifting else 1 - moment.progress
+            across, up = ease(progress, 0.58, 1), ease(progress, 0.35, 0.92)
+            return (
+                from_x + (x - from_x) * across,
+                from_y + (y - from_y) * across,
+                radius + (overhead - radius) * up,
+            ), radius
+        return (x, y, overhead), radius
+
+    def _rolled_aside(self, position: Point, radius: float) -> Point:
+        """A ball in the provider's way makes room, and rolls back."""
+        dx, dy = position[0] - self.moment.position[0], position[1] - self.moment.position[1]
+        ahead_x, ahead_y = forward(self.moment.heading)
+        ahead, aside = dx * ahead_x + dy * ahead_y, dx * ahead_y - dy * ahead_x
+        room = radius + 0.3
+        push = math.copysign(max(room - abs(aside), 0.0), aside) * ease(abs(ahead), 0.75, 0.2)
+        return position[0] + ahead_y * push, position[1] - ahead_x * push

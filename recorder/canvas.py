@@ -1,0 +1,128 @@
+"""Panda3D drawing into memory, with no display and no ShowBase."""
+
+import functools
+import sys
+from pathlib import Path
+
+from panda3d import core
+from PIL import Image
+
+from game.view.viewpoint import Viewpoint
+from levels.errors import InputError
+from recorder.options import RendererName
+
+_GL_WITHOUT_A_GPU = ("llvmpipe", "softpipe", "swrast", "software", "gdi generic", "basic render")
+_MENDS = {
+    "gl": "OpenGL is not available. Use --renderer software, or install it (Debian: libegl1 libgl1 libgl1-mesa-dri).",
+    "software": "Panda3D's software renderer does not load. On Linux it needs libX11 (Debian: libx11-6).",
+}
+
+
+class Canvas:
+    """A buffer of a fixed size. It must be closed: left to the interpreter's exit, the software one crashes."""
+
+    def __init__(self, size: tuple[int, int], renderer: RendererName) -> None:
+        self.size = size
+        self._engine = core.GraphicsEngine()
+        self.renderer, self._buffer = self._open(renderer)
+        self._texture = core.Texture("frame")
+        self._buffer.add_render_texture(self._texture, core.GraphicsOutput.RTM_copy_ram)
+        self._buffer.set_clear_color_active(True)
+        self._buffer.set_clear_depth_active(True)
+        self._lens = core.PerspectiveLens()
+        self._camera_node = core.Camera("camera", self._lens)
+        self._camera = core.NodePath(self._camera_node)
+        self._buffer.make_display_region().set_camera(self._camera)
+
+    def close(self) -> None:
+        self._engine.remove_all_windows()
+        _collect_states()
+
+    def draw(
+        self,
+        scene: core.NodePath,
+        view: Viewpoint,
+        corner: tuple[float, float],
+        samples: int,
+        clear: tuple[float, float, float, float] = (0, 0, 0, 0),
+    ) -> Image.Image:
+        """The part of the view whose top left is the pixel `corner`, at `samples` times the resolution.
+
+        The image shares the buffer's memory until the next call. Its channels are blue, green, red and alpha,
+        premultiplied: `in_colour` swaps them, which is cheaper once the image is cropped and reduced.
+        """
+        width, height = self.size[0] / samples, self.size[1] / samples
+        self._lens.set_film_size(width, height)
+        self._lens.set_focal_length(view.focal_length)
+        self._lens.set_film_offset(
+            corner[0] + width / 2 - view.centre[0], view.centre[1] - corner[1] - height / 2
+        )
+        self._lens.set_near_far(0.25 * view.distance, 25 * view.distance)
+        self._camera.reparent_to(scene)
+        self._camera.set_pos_hpr(view.position, (view.heading, -view.pitch, 0))
+        self._camera_node.set_scene(scene)
+        self._buffer.set_clear_color(clear)
+        self._engine.render_frame()
+        _collect_states()
+        pixels = memoryview(self._texture.get_ram_image())
+        return Image.frombuffer("RGBX", self.size, pixels, "raw", "RGBX", 4 * self._texture.get_x_size(), -1)
+
+    def _open(self, wanted: RendererName) -> tuple[str, core.GraphicsOutput]:
+        if wanted == "gl" or (wanted == "auto" and _may_have_a_gpu()):
+            if buffer := self._buffer_on("gl"):
+                driver = buffer.get_gsg().get_driver_renderer().lower()
+                if wanted == "gl" or not any(name in driver for name in _GL_WITHOUT_A_GPU):
+                    return "gl", buffer
+                self._engine.remove_all_windows()
+            elif wanted == "gl":
+                raise InputError(_MENDS["gl"])
+        if buffer := self._buffer_on("software"):
+            return "software", buffer
+        raise InputError(_MENDS["software"])
+
+    def _buffer_on(self, renderer: str) -> core.GraphicsOutput | None:
+        if not (pipe := _pipe(renderer)):
+            return None
+        wanted = core.FrameBufferProperties()
+        wanted.set_rgba_bits(8, 8, 8, 8)
+        wanted.set_rgb_color(True)
+        wanted.set_depth_bits(24)
+        window = core.WindowProperties.size(*self.size)
+        buffer = self._engine.make_output(
+            pipe, "canvas", 0, wanted, window, core.GraphicsPipe.BF_refuse_window
+        )
+        self._engine.open_windows()
+        return buffer if buffer and buffer.is_valid() else None
+
+
+def in_colour(image: Image.Image, mode: str) -> Image.Image:
+    """What `Canvas.draw` drew, as "RGBa" to lay over something, or as opaque "RGB"."""
+    return Image.frombytes(mode, image.size, image.tobytes(), "raw", {"RGBa": "BGRa", "RGB": "BGRX"}[mode])
+
+
+@functools.cache
+def _pipe(renderer: str) -> core.GraphicsPipe | None:
+    # Quiet, since a machine without a display is normal here; and textures keep the buffer's own size.
+    core.load_prc_file_data(
+        "evenhand", "notify-level-display fatal\nnotify-level-x11display fatal\ntextures-power-2 none"
+    )
+    pipes = core.GraphicsPipeSelection.get_global_ptr()
+    if renderer == "software":
+        pipes.make_module_pipe("p3tinydisplay")  # loads the module, whose default pipe is the one for windows
+        pipe = pipes.make_pipe("TinyOffscreenGraphicsPipe")
+    else:
+        pipe = pipes.make_module_pipe("p3headlessgl" if sys.platform == "linux" else "pandagl")
+    return pipe if pipe and pipe.is_valid() else None
+
+
+def _may_have_a_gpu() -> bool:
+    """Asking Mesa costs over 100 MB where the answer is no, so on Linux look for a device first."""
+    return sys.platform != "linux" or any(
+        any(Path("/dev").glob(name)) for name in ("dri/render*", "nvidia[0-9]*", "dxg")
+    )
+
+
+def _collect_states() -> None:
+    """ShowBase would do this every frame. Without it, each pose and opacity ever set stays in memory."""
+    core.TransformState.garbage_collect()
+    core.RenderState.garbage_collect()

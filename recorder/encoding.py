@@ -1,0 +1,96 @@
+"""Streaming frames through imageio to the encoder."""
+
+import subprocess
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import imageio.v2 as imageio
+import imageio_ffmpeg
+import numpy as np
+from PIL import Image
+
+from recorder.options import Options
+
+PALETTE_FRAMES = 6
+"""A GIF's first frames only choose its colours, and are left out of it: choosing from all would hold all in memory."""
+
+# Converted and tagged alike. Untagged, players guess the range and the matrix, and the colours shift.
+_TO_YUV = (
+    "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd,format=yuv420p,"
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
+)
+_TO_GIF = (
+    f"format=rgb24,split[a][b];[a]trim=end_frame={PALETTE_FRAMES},palettegen[colours];"
+    f"[b]trim=start_frame={PALETTE_FRAMES},setpts=PTS-STARTPTS[frames];"
+    "[frames][colours]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle"
+)
+
+
+def encode(frames: Iterable[Image.Image], count: int, path: Path, options: Options) -> None:
+    """Write a video of `count` frames to `path`, or raise an OSError that says why not."""
+    try:
+        writer = imageio.get_writer(path, format="FFMPEG", fps=options.fps, **_settings(options))  # type: ignore[arg-type]
+        # Feeding the encoder blocks while it works, so a thread does that while the next frame is drawn.
+        with closing(writer), ThreadPoolExecutor(1) as feeder:
+            fed: Future[None] | None = None
+            for pixels in _as_arrays(frames):
+                if fed:
+                    fed.result()
+                fed = feeder.submit(writer.append_data, pixels)
+            if fed:
+                fed.result()
+        whole = _frames_in(path) == count
+    except (OSError, RuntimeError):
+        whole = False
+    if not whole:
+        # imageio hides the encoder's exit status. If the disk was the cause, writing to it again says so.
+        with path.open("ab") as file:
+            file.write(bytes(1 << 20))
+        raise OSError(f"the encoder (ffmpeg) stopped before the end, or did not start")
+
+
+def _as_arrays(frames: Iterable[Image.Image]) -> Iterator[np.ndarray[Any, Any]]:
+    for frame in frames:
+        yield np.frombuffer(frame.tobytes("raw", "RGBX"), np.uint8).reshape(frame.height, frame.width, 4)
+
+
+def _settings(options: Options) -> dict[str, Any]:
+    if options.kind == ".gif":
+        codec, pixels, flags = "gif", "pal8", ["-vf", _TO_GIF]
+    elif options.kind == ".webm":
+        flags = ["-crf", "26", "-b:v", "0", "-deadline", "realtime", "-cpu-used", "7", "-row-mt", "1"]
+        codec, pixels, flags = "libvpx-vp9", "yuv420p", ["-vf", _TO_YUV, *flags]
+    else:
+        flags = ["-preset", "veryfast", "-crf", "20", "-movflags", "+faststart"]
+        codec, pixels, flags = "libx264", "yuv420p", ["-vf", _TO_YUV, *flags]
+    return {
+        "codec": codec,
+        "pixelformat": pixels,
+        "output_params": flags,
+        "quality": None,
+        "macro_block_size": 1,  # else imageio rescales to a multiple of 16
+        "ffmpeg_log_level": "quiet",
+    }
+
+
+def _frames_in(path: Path) -> int:
+    """Counted without decoding them."""
+    command = [
+        imageio_ffmpeg.get_ffmpeg_exe(),
+        "-v",
+        "error",
+        "-i",
+        str(path),
+        "-c",
+        "copy",
+        "-f",
+        "framecrc",
+        "-",
+    ]
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    if result.returncode or result.stderr:
+        return 0
+    return sum(not line.startswith(b"#") for line in result.stdout.splitlines())

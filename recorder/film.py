@@ -1,0 +1,80 @@
+"""A log as numbered frames: a still second, the run, and two still seconds."""
+
+import math
+from types import TracebackType
+from typing import Self
+
+from PIL import Image
+
+from game.view.cameras import CAMERAS, Camera
+from game.view.cues import Cues
+from game.view.playback import Playback
+from game.view.scene import Scene
+from game.view.staging import Staging
+from recorder.log import Log
+from recorder.options import Options
+from recorder.painters import BackdropPainter, WholePainter
+
+OPENING_SECONDS = 1
+CLOSING_SECONDS = 2
+
+
+class Film:
+    """Frames can be drawn in any order. Use it in a `with` block, which closes the renderer."""
+
+    def __init__(self, log: Log, options: Options) -> None:
+        self._log, self._fps, size = log, options.fps, options.size
+        self._playback = Playback(log)
+        self._camera: Camera = CAMERAS[options.camera](self._playback, size)
+        self._cues = None if options.plain else Cues(log, log.player or log.provider, size, self._camera.home)
+        self._run_frames = math.ceil(log.duration * self._fps - 1e-6)
+        self._last: tuple[Staging, Image.Image] | None = None
+        moving = self._camera.pan_limit is None
+        samples = (
+            1 if options.draft else 2 if (moving and options.kind != ".png") or size[0] * size[1] > 1e6 else 3
+        )
+        scene = Scene(
+            log.level, _sides(size[1] / 6 if moving else self._camera.home.pixels_per_metre, options.draft)
+        )
+        self._painter: WholePainter | BackdropPainter
+        if moving:
+            self._painter = WholePainter(scene, size, samples, options.renderer)
+        else:
+            self._painter = BackdropPainter(
+                scene, size, samples, options.renderer, self._camera, self.staging(0)
+            )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        self._painter.canvas.close()
+
+    def __len__(self) -> int:
+        return self._run_frames + (OPENING_SECONDS + CLOSING_SECONDS) * self._fps
+
+    def frame(self, number: int) -> Image.Image:
+        into_run = number - OPENING_SECONDS * self._fps
+        closing = max(into_run - self._run_frames + 1, 0) / self._fps
+        return self.picture(max(into_run, 0) / self._fps, closing)
+
+    def picture(self, time: float, closing: float = 0.0) -> Image.Image:
+        """The run at the second `time`; with `closing`, so many seconds into the closing still."""
+        time = min(time, self._log.duration)
+        if not self._last or self._last[0].moment.time != time:
+            staging = self.staging(time)
+            self._last = staging, self._painter.paint(staging)
+        staging, picture = self._last
+        if self._cues:
+            picture = picture.copy()
+            for label in self._cues.labels(staging, closing):
+                picture.paste(label.image, (int(label.box.left), int(label.box.top)), label.image)
+        return picture
+
+    def staging(self, time: float) -> Staging:
+        return Staging(self._log.level, self._playback.at(time), self._camera.at(time))
+
+
+def _sides(pixels_per_metre: float, draft: bool) -> int:
+    """As many segments round a figure as keep its outline within a fraction of a pixel of a circle."""
+    return min(max(4 * round(math.sqrt(pixels_per_metre) * (0.55 if draft else 0.85)), 12), 56)

@@ -1,0 +1,140 @@
+"""From a scene to a picture with smooth edges, by drawing it `samples` times as large and reducing it."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from PIL import Image
+
+from assets import palette
+from game.view.cameras import Camera, Size
+from game.view.scene import Scene
+from game.view.staging import Staging
+from game.view.viewpoint import Box
+from recorder.canvas import Canvas, in_colour
+from recorder.options import RendererName
+
+Rectangle = tuple[int, int, int, int]
+
+_SKY = (*palette.BACKDROP_FAR.tolist(), 1.0)
+_LARGEST_TILE = 3600  # samples a side; a larger picture is drawn in pieces, which bounds the memory
+_MOST_PATCHES = 40
+
+
+class WholePainter:
+    """Draws everything in every frame, for a camera that moves through the scene."""
+
+    def __init__(self, scene: Scene, size: Size, samples: int, renderer: RendererName) -> None:
+        self._scene, self._size, self._samples = scene, size, samples
+        self._tile = _tile_for(size, samples)
+        self.canvas = Canvas((self._tile[0] * samples, self._tile[1] * samples), renderer)
+
+    def paint(self, staging: Staging) -> Image.Image:
+        self._scene.pose(staging)
+        picture = Image.new("RGB", self._size)
+        for x, y, _, _ in _tiles((0, 0, *self._size), self._tile):
+            drawn = self.canvas.draw(self._scene.root, staging.view, (x, y), self._samples, _SKY)
+            picture.paste(in_colour(drawn.reduce(self._samples), "RGB"), (x, y))
+        return picture
+
+
+class BackdropPainter:
+    """For a camera that only shifts its lens: draws the scenery once, and in each frame only the figures."""
+
+    def __init__(
+        self, scene: Scene, size: Size, samples: int, renderer: RendererName, camera: Camera, opening: Staging
+    ) -> None:
+        self._scene, self._size, self._samples, self._home = scene, size, samples, camera.home
+        left, top, right, bottom = _whole_pixels(_around(opening.reach()))
+        spare = (
+            round(0.3 * camera.home.pixels_per_metre) + 2
+        )  # so that one tile usually holds all the figures
+        self._tile = _tile_for((right - left + spare, bottom - top + spare), samples)
+        self.canvas = Canvas((self._tile[0] * samples, self._tile[1] * samples), renderer)
+        self._margin = tuple(math.ceil(reach) + 1 for reach in camera.pan_limit or (0, 0))
+        # A glide in whole pixels judders, unless the pixels are tiny.
+        self._steps = samples if any(camera.pan_limit or ()) and size[1] <= 1080 else 1
+        self._backdrop: Image.Image | None = None
+        self._phases: dict[tuple[int, int], Image.Image] = {}
+
+    def paint(self, staging: Staging) -> Image.Image:
+        steps, home = self._steps, self._home
+        pan = [
+            round((now - rest) * steps) for now, rest in zip(staging.view.centre, home.centre, strict=True)
+        ]
+        (x, x_phase), (y, y_phase) = (
+            divmod(m * steps - p, steps) for m, p in zip(self._margin, pan, strict=True)
+        )
+        picture = self._phase(x_phase, y_phase).crop((x, y, x + self._size[0], y + self._size[1]))
+        self._scene.pose(staging)
+        view = replace(home, centre=(home.centre[0] + pan[0] / steps, home.centre[1] + pan[1] / steps))
+        boxes = staging.reach()
+        patches = [_whole_pixels(box) for box in (boxes if len(boxes) <= _MOST_PATCHES else [_around(boxes)])]
+        layers = []
+        for tile in _tiles(_whole_pixels(_around(boxes)), self._tile):
+            drawn = self.canvas.draw(self._scene.figures, view, tile[:2], self._samples)
+            for patch in filter(None, (_common(patch, tile) for patch in patches)):
+                left, top, right, bottom = (
+                    (edge - tile[index % 2]) * self._samples for index, edge in enumerate(patch)
+                )
+                figures = in_colour(drawn.reduce(self._samples, (left, top, right, bottom)), "RGBa")
+                layer = picture.crop(patch)  # patches overlap, so each starts from the bare backdrop
+                layer.paste(figures, (0, 0), figures)
+                layers.append((layer, patch))
+        for layer, patch in layers:
+            picture.paste(layer, patch)
+        return picture
+
+    def _phase(self, x: int, y: int) -> Image.Image:
+        """The backdrop, shifted by so many fractions of a pixel."""
+        if (x, y) not in self._phases:
+            fine = self._backdrop = self._backdrop or self._draw_backdrop()
+            self._phases[x, y] = fine.reduce(self._steps, (x, y, fine.width, fine.height))
+        return self._phases[x, y]
+
+    def _draw_backdrop(self) -> Image.Image:
+        (across, down), steps = self._margin, self._steps
+        width, height = self._size[0] + 2 * across, self._size[1] + 2 * down
+        backdrop = Image.new("RGB", (width * steps, height * steps))
+        for x, y, _, _ in _tiles((0, 0, width, height), self._tile):
+            drawn = self.canvas.draw(
+                self._scene.scenery, self._home, (x - across, y - down), self._samples, _SKY
+            )
+            backdrop.paste(in_colour(drawn.reduce(self._samples // steps), "RGB"), (x * steps, y * steps))
+        return backdrop
+
+
+def _tile_for(size: Size, samples: int) -> Size:
+    """The largest tile that divides `size` evenly. The software renderer wants a width of a multiple of 4."""
+    width, height = (math.ceil(side / math.ceil(side * samples / _LARGEST_TILE)) for side in size)
+    return 4 * math.ceil(width / 4), height
+
+
+def _tiles(area: Rectangle, tile: Size) -> Iterator[Rectangle]:
+    for y, x in itertools.product(range(area[1], area[3], tile[1]), range(area[0], area[2], tile[0])):
+        yield x, y, x + tile[0], y + tile[1]
+
+
+def _around(boxes: list[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def _whole_pixels(box: Box) -> Rectangle:
+    return (
+        math.floor(box.left) - 1,
+        math.floor(box.top) - 1,
+        math.ceil(box.right) + 1,
+        math.ceil(box.bottom) + 1,
+    )
+
+
+def _common(one: Rectangle, other: Rectangle) -> Rectangle | None:
+    left, top, right, bottom = (
+        max(one[0], other[0]),
+        max(one[1], other[1]),
+        min(one[2], other[2]),
+        min(one[3], other[3]),
+    )
+    return (left, top, right, bottom) if left < right and top < bottom else None
