@@ -42,9 +42,7 @@ def hat(sides: int) -> Mesh:
     on_band = (height > 0.065) & (height < 0.198)
     shaded = lit(shape.turned(_HAT_TILT, "x"))
     # A warm shadow keeps the dark side golden, where the scene's cool one would turn it olive.
-    colours = mix(
-        palette.HAT * np.array([0.9, 0.74, 0.5]), palette.HAT, smoothstep(shaded.colours[:, 0], 0.6, 0.98)
-    )
+    colours = mix(palette.HAT * np.array([0.9, 0.74, 0.5]), palette.HAT, smoothstep(shaded.colours[:, 0], 0.6, 0.98))
     colours = colours * np.where(on_band[:, None], np.array([0.93, 0.84, 0.6]), 1)
     bend = np.outer(smoothstep(height, 0.5, 1.25), [0.2, 0, -0.04])
     return _on_head(replace(shape, points=shape.points + bend).painted(colours))
@@ -115,9 +113,7 @@ def provider_trim(sides: int) -> Mesh:
     visor = _on_provider_head(0, 0.2, 0.82, 0.46, 1.02, sides, squareness=0.72)
     parts = [visor.painted(mix(palette.INK, palette.IRON, smoothstep(visor.points[:, 2], 1.2, 1.45)))]
     for side in (-1, 1):
-        parts.append(
-            _on_provider_head(side * 0.34, 0.22, 0.125, 0.22, 1.05, sides // 2).painted(palette.SHALLOWS)
-        )
+        parts.append(_on_provider_head(side * 0.34, 0.22, 0.125, 0.22, 1.05, sides // 2).painted(palette.SHALLOWS))
         ear = sphere(sides // 2).scaled(0.07, 0.14, 0.14).moved(side * 0.4, 0, _HEAD_HEIGHT)
         parts.append(lit(ear.painted(palette.PROVIDER_JOINTS), light=OVERHEAD))
     pack = sphere(sides // 2).scaled(0.2, 0.13, 0.2).moved(0, -0.3, 0.62)
@@ -134,9 +130,7 @@ def provider_leg(sides: int) -> Mesh:
 
 def provider_limb() -> Mesh:
     """One metre along +y, to be stretched between two joints."""
-    return lit(
-        lathe([(0.058, 1), (0.058, 0)], 8).turned(-90, "x").painted(palette.PROVIDER_JOINTS), light=OVERHEAD
-    )
+    return lit(lathe([(0.072, 1), (0.072, 0)], 8).turned(-90, "x").painted(palette.PROVIDER_JOINTS), light=OVERHEAD)
 
 
 def provider_joint(sides: int) -> Mesh:

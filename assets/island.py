@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
@@ -12,11 +13,11 @@ from assets.palette import mix
 from assets.paving import floor
 from assets.rim import Rim
 from assets.shading import lit, shade_on
-from assets.shapes import block, disc, rings
+from assets.shapes import block, disc, lathe, rings
 from levels.court import court_of
 from levels.level import Level
 
-LAWN = 3.7  # from the kerb to the shore, in the rim's units
+LAWN = 3.4  # from the kerb to the shore, in the rim's units
 TREE_HEIGHT = 4.0
 _SEA_LEVEL = -0.62
 _LAMPS_REACH = 0.27  # lamps and trees keep to the far side, where they hide nothing in the court
@@ -60,11 +61,15 @@ def _sea(rim: Rim, rng: Generator) -> Mesh:
     beyond = np.array([0.3, 1.0, 1.8, 3, 5, 8, 12, 18, 30, 80])
     water = _bands(rim, [(distance, _SEA_LEVEL) for distance in beyond], 100)
     depth = (water.points[:, 1] - rim.court.centre[1]) / (rim.court.half_depth + LAWN * rim.scale)
-    colours = mix(palette.BACKDROP_NEAR, palette.BACKDROP_FAR, smoothstep(depth, -2.2, 0.9))
+    colours = mix(
+        palette.BACKDROP_NEAR,
+        palette.BACKDROP_FAR,
+        0.3 * smoothstep(depth, -5, -1.2) + 0.7 * smoothstep(depth, -0.6, 2),
+    )
     layers = [water.painted(mix(palette.SHALLOWS, colours, smoothstep(np.repeat(beyond, 100), 0.6, 3)))]
-    for share in np.arange(0, 1, 1 / 46):
+    for share in np.arange(0, 1, 1 / 64):
         shares = share + np.linspace(0, rng.uniform(0.008, 0.022), 8)
-        middle = _shore(shares) + rng.choice([1.35, 1.9, 2.8, 4.2])
+        middle = _shore(shares) + rng.choice([1.35, 1.9, 2.8, 4.2, 5.8, 7.5])
         width = 0.045 * np.sin(np.linspace(0, np.pi, 8)) ** 0.5
         outline = np.concatenate(
             [rim.at(shares, middle + width, _SEA_LEVEL), rim.at(shares, middle - width, _SEA_LEVEL)[::-1]]
@@ -79,9 +84,7 @@ def _sea(rim: Rim, rng: Generator) -> Mesh:
 
 
 def _beach(rim: Rim) -> Mesh:
-    foam = _bands(rim, [(0.5, _SEA_LEVEL), (0.85, _SEA_LEVEL)]).painted(
-        mix(palette.SHALLOWS, palette.WHITE, 0.85)
-    )
+    foam = _bands(rim, [(0.5, _SEA_LEVEL), (0.85, _SEA_LEVEL)]).painted(mix(palette.SHALLOWS, palette.WHITE, 0.85))
     sand = _bands(rim, [(-0.1, -0.5), (0.35, -0.54), (0.66, _SEA_LEVEL)])
     bank = _bands(rim, [(-0.05, -0.15), (-0.02, -0.35), (0.06, -0.52)])
     turf = _bands(rim, [(-0.25, 0), (-0.06, -0.03), (0.03, -0.11), (0.01, -0.22)])
@@ -101,7 +104,7 @@ def _lawn(rim: Rim, blobs: Array) -> Mesh:
         0.4 + 0.3 * patches + 0.25 * smoothstep(outside.ravel(), 1.5, LAWN),
     )
     shade = np.maximum(shade_on(lawn.points, blobs), 0.9 * smoothstep(outside.ravel(), 0.95, 0.4))
-    return lawn.painted(mix(grass, palette.GRASS_SHADE, 0.72 * shade))
+    return lawn.painted(mix(grass, palette.GRASS_SHADE, 0.6 * shade))
 
 
 def _placed(mesh: Mesh, rim: Rim, share: float, outside: float, size: float = 1, z: float = 0) -> Mesh:
@@ -123,27 +126,25 @@ def _lamps(rim: Rim) -> Iterator[Mesh]:
     shares, lamp = np.linspace(-_LAMPS_REACH, _LAMPS_REACH, count) * 0.86, props.lamp()
     hooks = rim.at(shares, 0.78, props.LAMP_HOOK) / rim.scale
     yield from (_placed(lamp, rim, share, 0.78) for share in shares)
-    yield from (
-        props.bunting(start, end).scaled(rim.scale) for start, end in zip(hooks, hooks[1:], strict=False)
-    )
+    yield from (props.bunting(start, end).scaled(rim.scale) for start, end in pairwise(hooks))
 
 
 def _trees(rim: Rim, rng: Generator) -> Iterator[Mesh]:
-    reach = _LAMPS_REACH + 0.03
-    count = round(rim.length(2.4) * 2 * reach / 1.95)
+    reach = _LAMPS_REACH - 0.02
+    count = round(rim.length(2.4) * 2 * reach / 4.3) * 2 + 1
     for index, share in enumerate(np.linspace(-reach, reach, count)):
         if index % 2:
-            yield _placed(props.pine(rng), rim, share, rng.uniform(2.5, 2.9), rng.uniform(0.88, 1.1))
+            yield _placed(props.pine(rng), rim, share, rng.uniform(2.2, 2.5), rng.uniform(0.85, 1.05))
         else:
-            tree = props.round_tree(rng, in_blossom=index % 6 == 4)
-            yield _placed(tree, rim, share, rng.uniform(2.0, 2.4), rng.uniform(0.8, 1.0))
+            tree = props.round_tree(rng)
+            yield _placed(tree, rim, share, rng.uniform(1.9, 2.2), rng.uniform(0.8, 0.98))
 
 
 def _undergrowth(rim: Rim, rng: Generator) -> Iterator[Mesh]:
-    benches = (0.345, 0.655)
+    benches = (0.31, 0.69)
     for share in benches:
-        yield _placed(props.bench(rim.heading(share)), rim, share, 1.15)
-    count = round(rim.length(1.3) / 1.9)
+        yield _placed(props.bench(180 + 50 * np.sign(0.5 - share)), rim, share, 1.55)
+    count = round(rim.length(1.3) / 2.3)
     for index, share in enumerate((np.arange(count) + rng.uniform(-0.2, 0.2, count)) / count):
         if min(abs(share - bench) for bench in benches) * rim.length(1.2) > 1.4:
             yield _placed(
@@ -157,14 +158,18 @@ def _undergrowth(rim: Rim, rng: Generator) -> Iterator[Mesh]:
     for index, share in enumerate(np.arange(130) / 130):
         small = mushrooms if index % 22 == 0 else daisy.turned(index * 31) if index % 2 else tuft
         yield _placed(small, rim, share, rng.uniform(0.85, LAWN - 0.75), rng.uniform(0.8, 1.2))
-    for share in (0.33, 0.4, 0.61, 0.69):
+    for share in (0.275, 0.38, 0.62, 0.73):
         yield _placed(props.rocks(rng), rim, share, LAWN - 1.0, rng.uniform(0.7, 1))
 
 
 def _offshore(rim: Rim, rng: Generator) -> Iterator[Mesh]:
     ripple = disc([0, 0.75], 24).painted(mix(palette.SHALLOWS, palette.WHITE, 0.7))
-    for share, beyond in ((0.13, 3.2), (0.2, 1.6), (0.3, 1.5), (0.45, 1.3), (0.72, 1.5), (0.93, 3.6)):
+    for share, beyond in ((0.21, 2.3), (0.3, 1.5), (0.45, 1.3), (0.72, 1.5), (0.79, 2.4)):
         stones = join([ripple.moved(0.15, -0.05), props.rocks(rng).casting()])
         yield _placed(stones, rim, share, LAWN + beyond, rng.uniform(0.8, 1.2), _SEA_LEVEL + 0.02)
     boat = join([ripple.scaled(1.5, 0.75, 1).turned(20), props.sailing_boat(20)])
-    yield _placed(boat, rim, 0.86, LAWN + 3.6, 1, _SEA_LEVEL + 0.02)
+    yield _placed(boat, rim, 0.875, LAWN + 6.0, 1, _SEA_LEVEL + 0.02)
+    sandbank = lathe([(0, 0.42), (0.8, 0.38), (1.15, 0.22), (1.25, 0.1), (1.7, 0)], 28)
+    sandbank = sandbank.painted(np.where(sandbank.points[:, 2:] > 0.2, palette.GRASS_LIGHT, palette.SAND))
+    islet = join([ripple.scaled(2.6), lit(sandbank), props.lighthouse().moved(z=0.38)])
+    yield _placed(islet, rim, 0.135, LAWN + 5.8, 0.8, _SEA_LEVEL + 0.02)

@@ -8,7 +8,7 @@ Colour = NDArray[np.float64]
 
 
 def rgb(code: str) -> Colour:
-    return np.frombuffer(bytes.fromhex(code.removeprefix("#")), np.uint8) / 255
+    return np.array([channel / 255 for channel in bytes.fromhex(code.removeprefix("#"))])
 
 
 def mix(one: Colour, other: Colour, share: float | NDArray[np.float64]) -> Colour:
@@ -40,10 +40,10 @@ GRASS_LIGHT = rgb("#93D47F")
 GRASS_SHADE = rgb("#2F8A63")
 LEAVES = rgb("#3FA36B")
 LEAVES_DARK = rgb("#1F7D62")
-LEAVES_LIGHT = rgb("#86D67C")
+LEAVES_LIGHT = rgb("#98DE82")
 SAND = rgb("#EFE7D2")
 EARTH = rgb("#A9937A")
 
 SHALLOWS = rgb("#B9EBD9")
-BACKDROP_FAR = rgb("#7CD0BD")
+BACKDROP_FAR = rgb("#84D3C1")
 BACKDROP_NEAR = rgb("#F2F6E6")

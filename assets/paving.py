@@ -1,6 +1,7 @@
 """The court's floor: flat layers, to be drawn in order without a depth test."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
@@ -27,9 +28,7 @@ def floor(level: Level, rim: Rim, rng: Generator) -> Mesh:
     shading = np.repeat([1, 1, 0.68], 120)[:, None]
     layers = [rings(np.stack(middle_outwards)).painted(palette.GROUND * shading)]
     layers.append(_dark_flags(rim, hub, max(plaza, 1), behind_hats, rng))
-    stage = (
-        max(math.dist(hub, point) for point in (level.start, *(r.position for r in level.resources))) + 0.72
-    )
+    stage = max(math.dist(hub, point) for point in (level.start, *(r.position for r in level.resources))) + 0.72
     if plaza > 1.5:
         layers.append(_plaza(min(stage, plaza - 0.3), plaza, rim.scale, rng).moved(*hub))
     layers.append(_mark(0.52, palette.MINT, palette.CREAM).moved(*level.start))
@@ -50,7 +49,7 @@ def _plaza(stage: float, radius: float, scale: float, rng: Generator) -> Mesh:
     border = 0.24 * scale
     layers = [disc([0, *np.linspace(stage, radius, 6)], 120).painted(palette.MORTAR)]
     edges = np.linspace(stage, radius - border, round(max(radius - border - stage, 0) / (0.52 * scale)) + 1)
-    for inner, outer in zip(edges, edges[1:], strict=False):
+    for inner, outer in pairwise(edges):
         stones = _course(inner, outer, 0.95 * scale, 0.022 * scale, rng)
         warmth = rng.uniform(0, 0.42, (len(stones), 1)) + 0.25 * (1 - inner / radius)
         layers.append(_flags(stones, mix(palette.PAVING * 0.96, palette.STONE, warmth), bevel=0.1))
@@ -58,9 +57,7 @@ def _plaza(stage: float, radius: float, scale: float, rng: Generator) -> Mesh:
     layers.append(_flags(stones, palette.STONE * rng.uniform(0.92, 1, (len(stones), 1, 1)), bevel=0.06))
     layers.append(disc([0, stage], 96).painted(palette.CREAM))
     layers.append(disc([0, stage - 0.07], 96).painted(palette.MINT * 0.92))
-    layers.append(
-        disc([0, stage - 0.15], 96).painted(mix(palette.STONE, palette.PAVING, np.repeat([0, 0.22], 96)))
-    )
+    layers.append(disc([0, stage - 0.15], 96).painted(mix(palette.STONE, palette.PAVING, np.repeat([0, 0.22], 96))))
     return join(layers)
 
 
@@ -69,8 +66,7 @@ def _dark_flags(rim: Rim, hub: tuple[float, float], start: float, behind_hats: A
     step = 0.8 * rim.scale
     end = float(np.linalg.norm(rim.at(np.arange(36) / 36)[:, :2] - hub, axis=1).max())
     courses = [
-        _course(r, r + step, 1.5 * step, 0.03 * step, rng)
-        for r in np.arange(start, max(end, start + step), step)
+        _course(r, r + step, 1.5 * step, 0.03 * step, rng) for r in np.arange(start, max(end, start + step), step)
     ]
     stones = np.concatenate(courses) + np.array([*hub, 0])
     stones = stones[_reach(stones, rim).min(1) < 1]
@@ -83,15 +79,11 @@ def _dark_flags(rim: Rim, hub: tuple[float, float], start: float, behind_hats: A
 def _course(inner: float, outer: float, length: float, gap: float, rng: Generator) -> Array:
     """The outlines of a ring of flagstones with cut corners: (stones, corners, 3)."""
     count = max(6, round(math.pi * (inner + outer) / length))
-    joints = (
-        np.arange(count + 1) + rng.uniform() + np.append(0, np.append(rng.uniform(-0.16, 0.16, count - 1), 0))
-    )
+    joints = np.arange(count + 1) + rng.uniform() + np.append(0, np.append(rng.uniform(-0.16, 0.16, count - 1), 0))
     joints *= 2 * np.pi / count
     cut = 2.4 * gap
     along = np.array([0, 0, 0.5, 1, 1, 1, 1, 0.5, 0, 0])
-    inset = gap * np.array([1, 1, 0, -1, -1, -1, -1, 0, 1, 1]) + cut * np.array(
-        [0, 1, 0, -1, 0, 0, -1, 0, 1, 0]
-    )
+    inset = gap * np.array([1, 1, 0, -1, -1, -1, -1, 0, 1, 1]) + cut * np.array([0, 1, 0, -1, 0, 0, -1, 0, 1, 0])
     radii = np.repeat([outer - gap, inner + gap], 5) + cut * np.array([-1, 0, 0, 0, -1, 1, 0, 0, 0, 1])
     angles = joints[:-1, None] + np.diff(joints)[:, None] * along + inset / radii
     return np.stack([radii * np.cos(angles), radii * np.sin(angles), 0 * angles], -1)
@@ -115,9 +107,7 @@ def _flags(stones: Array, colours: Colour, bevel: float) -> Mesh:
 
 def _reach(points: Array, rim: Rim) -> Array:
     court = rim.court
-    return np.asarray(
-        np.linalg.norm((points[..., :2] - court.centre) / (court.half_width, court.half_depth), axis=-1)
-    )
+    return np.asarray(np.linalg.norm((points[..., :2] - court.centre) / (court.half_width, court.half_depth), axis=-1))
 
 
 def _within(mesh: Mesh, rim: Rim) -> Mesh:

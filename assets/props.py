@@ -9,25 +9,20 @@ from assets.palette import Colour, mix
 from assets.shading import lit
 from assets.shapes import block, lathe, polygon, rings, rounded, sphere, tube
 
+LAMP_HEIGHT = 2.72
 LAMP_HOOK = 1.95  # the height that the bunting hangs from
 
 
-def round_tree(rng: Generator, *, in_blossom: bool = False) -> Mesh:
-    trunk = lathe([(0.13, 1.6), (0.15, 0.6), (0.2, 0.18), (0.32, 0)], 8).painted(palette.WOOD)
+def round_tree(rng: Generator) -> Mesh:
+    trunk = lathe([(0.13, 1.6), (0.15, 0.6), (0.2, 0.18), (0.32, 0)], 8).painted(palette.WOOD * 1.15)
     start = rng.uniform(0, 7)
-    blobs = [(0.0, 0.0, 2.25, 0.98), (rng.uniform(-0.3, 0.3), 0.0, 2.95, 0.62)]
-    for step in range(5):
-        angle = start + step * 1.257
-        blobs.append(
-            (0.78 * np.cos(angle), 0.78 * np.sin(angle), rng.uniform(1.7, 2.15), rng.uniform(0.52, 0.68))
-        )
-    if in_blossom:
-        crown = _foliage(
-            blobs, mix(palette.MINT, palette.LEAVES, 0.35), mix(palette.CREAM, palette.MINT, 0.25), 16
-        )
-    else:
-        hue = rng.uniform(0, 0.55)
-        crown = _foliage(blobs, palette.LEAVES_DARK, mix(palette.LEAVES_LIGHT, palette.LEAVES, hue), 16)
+    blobs = [(0.0, 0.0, 2.35, 1.0)]
+    for count, reach, height, radius in ((5, 0.8, 1.85, 0.6), (3, 0.5, 2.68, 0.58)):
+        for angle in start + np.arange(count) * (2 * np.pi / count):
+            z, size = height + rng.uniform(-0.14, 0.14), radius * rng.uniform(0.88, 1.12)
+            blobs.append((reach * np.cos(angle), reach * np.sin(angle), z, size))
+    top = mix(palette.LEAVES_LIGHT, palette.LEAVES, rng.uniform(0, 0.4))
+    crown = _foliage(blobs, mix(palette.LEAVES_DARK, palette.LEAVES, 0.5), top, 16)
     return lit(join([trunk.casting((0, 0, 0.3, 0.22), (0, 0, 0.7, 0.2)), crown]), rim=0.1)
 
 
@@ -41,9 +36,7 @@ def pine(rng: Generator) -> Mesh:
         (0.7, 2.05, 1.2),
         (0.46, 2.72, 0.95),
     ):
-        share, z = np.array(
-            [(0, 1), (0.1, 0.93), (0.4, 0.52), (0.72, 0.22), (0.97, 0.06), (1, 0), (0.88, -0.05)]
-        ).T
+        share, z = np.array([(0, 1), (0.1, 0.93), (0.4, 0.52), (0.72, 0.22), (0.97, 0.06), (1, 0), (0.88, -0.05)]).T
         scallop = np.outer(share**2, np.cos(9 * angles + rng.integers(4) * np.pi / 2))
         reach = radius * (share[:, None] + 0.045 * scallop)
         points = np.stack(
@@ -62,9 +55,7 @@ def bush(rng: Generator, *, in_flower: bool) -> Mesh:
         (-0.45, rng.uniform(-0.2, 0.1), 0.18, 0.33),
         (0.44, rng.uniform(-0.2, 0.1), 0.2, 0.36),
     ]
-    leaves = _foliage(
-        blobs, palette.LEAVES_DARK, mix(palette.LEAVES, palette.LEAVES_LIGHT, rng.uniform(0.3, 0.8)), 14
-    )
+    leaves = _foliage(blobs, palette.LEAVES * 0.9, mix(palette.LEAVES, palette.LEAVES_LIGHT, rng.uniform(0.3, 0.8)), 14)
     parts = [lit(leaves)]
     for index in range(9 * in_flower):
         *centre, radius = blobs[index % 3]
@@ -113,7 +104,8 @@ def lamp() -> Mesh:
     foot = [(0.05, 0.62), (0.085, 0.58), (0.085, 0.2), (0.15, 0.12), (0.16, 0)]
     post = lathe([(0.13, 2.1), (0.11, 2.04), (0.04, 1.98), (0.04, 0.66), *foot], 10)
     roof = lathe(
-        [(0, 2.72), (0.04, 2.68), (0.025, 2.62), (0.1, 2.56), (0.2, 2.47), (0.27, 2.43), (0.2, 2.41)], 12
+        [(0, LAMP_HEIGHT), (0.04, 2.68), (0.025, 2.62), (0.1, 2.56), (0.2, 2.47), (0.27, 2.43), (0.2, 2.41)],
+        12,
     )
     globe = sphere(14).scaled(0.2).moved(z=2.26)
     glow = globe.painted(mix(palette.STONE, palette.WHITE, smoothstep(-globe.normals[:, 1], -0.1, 0.8)))
@@ -146,10 +138,7 @@ def bench(heading: float) -> Mesh:
     legs += [block(0.08, 0.06, 0.84, 0.02).moved(x, -0.3) for x in (-0.55, 0.55)]
     whole = join([join(seat + back).painted(palette.PLANK), join(legs).painted(palette.IRON)]).turned(heading)
     return lit(whole).casting(
-        *(
-            (x * np.cos(np.radians(heading)), x * np.sin(np.radians(heading)), 0.35, 0.36)
-            for x in (-0.45, 0, 0.45)
-        )
+        *((x * np.cos(np.radians(heading)), x * np.sin(np.radians(heading)), 0.35, 0.36) for x in (-0.45, 0, 0.45))
     )
 
 
@@ -163,13 +152,23 @@ def sailing_boat(heading: float) -> Mesh:
     return join([body, join([main, jib]).two_sided().turned(heading)])
 
 
+def lighthouse() -> Mesh:
+    parts = []
+    for storey in range(4):
+        top, bottom = (
+            (0.52 - 0.045 * (storey + 1), 0.45 * (storey + 1)),
+            (0.52 - 0.045 * storey, 0.45 * storey),
+        )
+        parts.append(lathe([top, bottom], 16).painted(palette.LEAVES_DARK if storey % 2 else palette.CREAM))
+    gallery = lathe([(0, 1.9), (0.46, 1.9), (0.48, 1.85), (0.36, 1.78)], 16)
+    roof = lathe([(0, 2.62), (0.16, 2.4), (0.36, 2.25)], 16)
+    lantern = lathe([(0.25, 2.28), (0.25, 1.9)], 12).painted(palette.WHITE)
+    return join([lit(join([*parts, join([gallery, roof]).painted(palette.IRON)])), lantern])
+
+
 def _foliage(blobs: list[tuple[float, float, float, float]], dark: Colour, light: Colour, sides: int) -> Mesh:
     """Balls of leaves, lighter towards the top of each and of the whole."""
-    mesh = join(
-        sphere(sides).scaled(radius, radius, radius * 0.92).moved(x, y, z) for x, y, z, radius in blobs
-    )
+    mesh = join(sphere(sides).scaled(radius, radius, radius * 0.92).moved(x, y, z) for x, y, z, radius in blobs)
     height = mesh.points[:, 2]
-    share = 0.6 * smoothstep(height, height.min(), height.max()) + 0.5 * smoothstep(
-        mesh.normals[:, 2], -0.4, 1
-    )
+    share = 0.6 * smoothstep(height, height.min(), height.max()) + 0.5 * smoothstep(mesh.normals[:, 2], -0.4, 1)
     return mesh.painted(mix(dark, light, share)).casting(*blobs)

@@ -30,9 +30,7 @@ class Rim:
             [x - self.court.half_width * np.sin(angle), y + self.court.half_depth * np.cos(angle), 0 * angle],
             -1,
         )
-        offset = self._outward(angle) * np.asarray(outside)[..., None] + np.asarray(z)[..., None] * np.array(
-            [0, 0, 1]
-        )
+        offset = self._outward(angle) * np.asarray(outside)[..., None] + np.asarray(z)[..., None] * np.array([0, 0, 1])
         points: Array = edge + self.scale * offset
         return points
 
@@ -46,7 +44,5 @@ class Rim:
 
     def _outward(self, angle: Array) -> Array:
         return unit(
-            np.stack(
-                [-self.court.half_depth * np.sin(angle), self.court.half_width * np.cos(angle), 0 * angle], -1
-            )
+            np.stack([-self.court.half_depth * np.sin(angle), self.court.half_width * np.cos(angle), 0 * angle], -1)
         )

@@ -22,14 +22,12 @@ def lit(mesh: Mesh, *, gloss: float = 0.0, rim: float = 0.0, light: Array = SUN)
     """Cool ambient and warm, wrapped diffuse light; darker in creases and near the ground."""
     normals = mesh.normals
     diffuse = np.clip((normals @ light + 0.35) / 1.35, 0, 1)
-    open_sky = 1 - 0.62 * _crowding(mesh)
+    open_sky = 1 - 0.5 * _crowding(mesh)
     above_ground = 0.82 + 0.18 * smoothstep(np.abs(mesh.points[:, 2]), 0, 0.3) if len(mesh.blobs) else 1.0
     brightness = _SKY * (1 + 0.1 * normals[:, 2:]) + _SUNLIGHT * (diffuse * open_sky)[:, None]
     colours = mesh.colours * brightness * ((0.6 + 0.4 * open_sky) * above_ground)[:, None]
     highlight = gloss * np.clip(normals @ unit(light + _EYE), 0, 1) ** 22
-    edge = (
-        rim * (1 - np.clip(normals @ _EYE, 0, 1)) ** 3 * smoothstep(normals[:, 0] + normals[:, 2], -0.6, 0.9)
-    )
+    edge = rim * (1 - np.clip(normals @ _EYE, 0, 1)) ** 3 * smoothstep(normals[:, 0] + normals[:, 2], -0.6, 0.9)
     return mesh.painted(np.clip(colours + (1 - colours) * (highlight + edge)[:, None], 0, 1))
 
 

@@ -17,9 +17,7 @@ def rings(points: Array, normals: Array | None = None) -> Mesh:
         normals = unit(np.cross(np.gradient(points, axis=0), along) + np.array([0, 0, 1e-9]))
     here = np.arange((loops - 1) * count).reshape(loops - 1, count)
     beside = np.roll(here, -1, 1)
-    triangles = np.stack([here, here + count, beside + count, here, beside + count, beside], -1).reshape(
-        -1, 3
-    )
+    triangles = np.stack([here, here + count, beside + count, here, beside + count, beside], -1).reshape(-1, 3)
     flat = points.reshape(-1, 3)
     a, b, c = flat[triangles].transpose(1, 0, 2)
     has_area = (a != b).any(1) & (b != c).any(1) & (a != c).any(1)

@@ -45,11 +45,7 @@ def run(level: Level | PathLike, strategy: Strategy | PathLike, *, seed: int = 0
         raise InputError(f"the seed should be a whole number, 0 or more, not {brief(seed)}.")
     level, seed = find_level(level), int(seed)
     provider = find_provider(strategy, level)
-    result = (
-        _play_watched(level, provider, seed)
-        if provider.is_users_code
-        else play(level, provider.strategy, seed)
-    )
+    result = _play_watched(level, provider, seed) if provider.is_users_code else play(level, provider.strategy, seed)
     return Log(**vars(result), evenhand=__version__, provider=provider.name, seed=seed)
 
 

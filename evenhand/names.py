@@ -74,8 +74,7 @@ def find_provider(given: Strategy | PathLike, level: Level) -> Provider:
     if text.lower().endswith((".csv", ".tsv")):
         return Provider(tidy(Path(text).name), strategies.follow(read_plan(Path(text), level)))
     raise InputError(
-        f"{brief(text)} is not a built-in strategy, a plan (.csv) or a Python file (.py). "
-        f"{suggest(name, STRATEGIES)}"
+        f"{brief(text)} is not a built-in strategy, a plan (.csv) or a Python file (.py). {suggest(name, STRATEGIES)}"
     )
 
 

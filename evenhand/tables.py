@@ -39,9 +39,7 @@ def read_table(path: Path, *, kind: str, required: Sequence[str]) -> list[Line]:
                 raise InputError(
                     f"line {number} has more cells than the header. Put quotes round a cell that holds a comma."
                 )
-            lines.append(
-                Line(number, dict(itertools.zip_longest(header, cells[: len(header)], fillvalue="")))
-            )
+            lines.append(Line(number, dict(itertools.zip_longest(header, cells[: len(header)], fillvalue=""))))
             if len(lines) > MAX_ROWS:
                 raise InputError(f"a table may have {MAX_ROWS:,} rows at most.")
         return lines

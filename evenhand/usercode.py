@@ -30,12 +30,8 @@ def load_function(path: Path, name: str) -> Callable[..., Any]:
         raise InputError(f"{place_of(error) or path}: {describe(error)}") from error
     function: object = getattr(module, name, None)
     if not callable(function):
-        own = [
-            k for k, v in vars(module).items() if inspect.isfunction(v) and v.__module__ == module.__name__
-        ]
-        mend = (
-            f"{suggest(name, own)} Name another as {path.name}:NAME." if own else f"Define {name}(…) in it."
-        )
+        own = [k for k, v in vars(module).items() if inspect.isfunction(v) and v.__module__ == module.__name__]
+        mend = f"{suggest(name, own)} Name another as {path.name}:NAME." if own else f"Define {name}(…) in it."
         raise InputError(f"{path}: there is no function {name!r}. {mend}")
     return function
 

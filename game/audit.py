@@ -72,8 +72,6 @@ def _audit_track(run: Run) -> None:
             raise InputError(f"track #{number}: the time {pose.time} is out of order, or outside the run.")
         needs_resource = pose.resource is not None or pose.action not in ("stand", "walk")
         needs_receiver = pose.receiver is not None or pose.action == "hand-over"
-        if (needs_resource and pose.resource not in resources) or (
-            needs_receiver and pose.receiver not in run.final
-        ):
+        if (needs_resource and pose.resource not in resources) or (needs_receiver and pose.receiver not in run.final):
             raise InputError(f"track #{number}: its resource or receiver is not in the level.")
         last = pose.time

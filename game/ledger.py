@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from frozendict import frozendict
 
-from game.clock import to_seconds
+from game.clock import TICKS_PER_SECOND
 from levels.level import Level
 
 
@@ -24,7 +24,8 @@ class Ledger(NamedTuple):
 
     def of(self, receiver: str, tick: int) -> float:
         value, since = self.entries[receiver]
-        return max(value - self.decay * to_seconds(tick - since), 0.0)
+        left = value - self.decay * ((tick - since) / TICKS_PER_SECOND)
+        return left if left > 0 else 0.0
 
     def at(self, tick: int) -> Mapping[str, float]:
         return frozendict({receiver: self.of(receiver, tick) for receiver in self.entries})

@@ -3,6 +3,8 @@
 The last axis runs over the receivers, and any axes before it over allocations. Nothing is checked here.
 """
 
+import functools
+import math
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -14,31 +16,26 @@ TIE = 1e-9
 """Differences under this are ties, everywhere."""
 
 
+def dispersion(satisfaction: Floats) -> Floats:
+    """SD, NH, GC and FI along a new first axis: cheaper than one by one, since they share their work."""
+    shares = _shares(satisfaction)
+    return _within_bounds(np.array([_sd(satisfaction), _nh(shares), _gc(shares), _fi(shares)]))
+
+
 def sd(satisfaction: Floats) -> Floats:
-    """One less the population standard deviation (Equation 4)."""
-    count = satisfaction.shape[-1]
-    deviations = satisfaction - satisfaction.sum(-1, keepdims=True) / count
-    return _within_bounds(1 - np.sqrt((deviations * deviations).sum(-1) / count))
+    return _within_bounds(_sd(satisfaction))
 
 
 def nh(satisfaction: Floats) -> Floats:
-    """Normalised entropy of the shares (Equation 5), with 0·log 0 = 0."""
-    shares = _shares(satisfaction)
-    entropy = -(shares * np.log(shares + (shares == 0))).sum(-1)
-    return _within_bounds(entropy / np.log(shares.shape[-1]))
+    return _within_bounds(_nh(_shares(satisfaction)))
 
 
 def gc(satisfaction: Floats) -> Floats:
-    """One less the Gini coefficient (Equations 8 and 9), which the paper scales by n/(n-1) to reach 1."""
-    count = satisfaction.shape[-1]
-    weighted = (np.sort(_shares(satisfaction)) * np.arange(count, 0, -1)).sum(-1)
-    return _within_bounds(1 - (count + 1 - 2 * weighted) / (count - 1))
+    return _within_bounds(_gc(_shares(satisfaction)))
 
 
 def fi(satisfaction: Floats) -> Floats:
-    """Jain's fairness index (Equation 10)."""
-    shares = _shares(satisfaction)
-    return _within_bounds(1 / (shares.shape[-1] * (shares * shares).sum(-1)))
+    return _within_bounds(_fi(_shares(satisfaction)))
 
 
 def tgb(states: Floats, groups: Sequence[Hashable]) -> Floats:
@@ -48,22 +45,52 @@ def tgb(states: Floats, groups: Sequence[Hashable]) -> Floats:
     """
     if not states.shape[-2]:
         return np.zeros(states.shape[:-2])
-    return _within_bounds(1 - group_gap(states, groups).sum(-1) / states.shape[-2])
+    means = states @ _group_weights(tuple(groups))
+    return _within_bounds(1 - (means.max(-1) - means.min(-1)).sum(-1) / states.shape[-2])
 
 
-def group_gap(satisfaction: Floats, groups: Sequence[Hashable]) -> Floats:
-    """The highest group mean less the lowest (Equation 12, for any number of groups)."""
-    members = np.array([[group == one for one in dict.fromkeys(groups)] for group in groups])
-    means = satisfaction @ members / members.sum(0)
-    gap: Floats = means.max(-1) - means.min(-1)
-    return gap
+def _sd(satisfaction: Floats) -> Floats:
+    """One less the population standard deviation (Equation 4)."""
+    count = satisfaction.shape[-1]
+    deviations = satisfaction - satisfaction.sum(-1, keepdims=True) / count
+    score: Floats = 1 - np.sqrt(np.vecdot(deviations, deviations) / count)
+    return score
+
+
+def _nh(shares: Floats) -> Floats:
+    """Normalised entropy (Equation 5), with 0·log 0 = 0."""
+    score: Floats = np.vecdot(shares, np.log(shares + (shares == 0))) / -math.log(shares.shape[-1])
+    return score
+
+
+def _gc(shares: Floats) -> Floats:
+    """One less the Gini coefficient (Equations 8 and 9), which the paper scales by n/(n-1) to reach 1."""
+    count = shares.shape[-1]
+    score: Floats = 1 - (count + 1 - 2 * np.vecdot(np.sort(shares), np.arange(count, 0.0, -1))) / (count - 1)
+    return score
+
+
+def _fi(shares: Floats) -> Floats:
+    """Jain's fairness index (Equation 10)."""
+    score: Floats = 1 / (shares.shape[-1] * np.vecdot(shares, shares))
+    return score
 
 
 def _shares(satisfaction: Floats) -> Floats:
     """Each receiver's part of the total (Equation 6). Where all have nothing, the parts are equal."""
-    amounts = satisfaction + (satisfaction.sum(-1, keepdims=True) == 0)
-    shares: Floats = amounts / amounts.sum(-1, keepdims=True)
+    total = satisfaction.sum(-1, keepdims=True)
+    if not total.all():
+        return _shares(satisfaction + (total == 0))
+    shares: Floats = satisfaction / total
     return shares
+
+
+@functools.lru_cache(maxsize=64)
+def _group_weights(groups: tuple[Hashable, ...]) -> Floats:
+    """The matrix that turns satisfactions into group means (Equation 11)."""
+    members = np.array([[group == one for one in dict.fromkeys(groups)] for group in groups])
+    weights: Floats = members / members.sum(0)
+    return weights
 
 
 def _within_bounds(score: Floats) -> Floats:

@@ -40,9 +40,7 @@ def carry_out(move: object, game: Game, routes: Routes) -> None:
     elif move is None:
         game.stop()
     else:
-        raise MoveError(
-            f"the answer is {brief(move)}. Answer Give(resource, receiver), Wait(seconds) or None."
-        )
+        raise MoveError(f"the answer is {brief(move)}. Answer Give(resource, receiver), Wait(seconds) or None.")
 
 
 def _give(resource: Resource, receiver: Receiver, game: Game, routes: Routes) -> None:
@@ -70,9 +68,7 @@ def _name(given: object, kind: type[Resource | Receiver], place: str) -> str:
     if isinstance(given, str):
         return tidy(given)
     what = f"the {type(given).__name__.lower()} {given.name!r}" if hasattr(given, "name") else brief(given)
-    raise MoveError(
-        f"Give(resource, receiver) takes a {kind.__name__.lower()} or its name {place}, not {what}."
-    )
+    raise MoveError(f"Give(resource, receiver) takes a {kind.__name__.lower()} or its name {place}, not {what}.")
 
 
 def _resource(move: Give, game: Game) -> Resource:

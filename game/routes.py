@@ -15,6 +15,7 @@ from levels.level import Level
 CLEARANCE = 0.9  # metres between the provider's middle and a receiver's
 _CORNERS = [(1.05 * math.cos(k * math.pi / 4), 1.05 * math.sin(k * math.pi / 4)) for k in range(8)]
 _TURNS = [math.radians(sign * degrees) for degrees in range(0, 181, 20) for sign in (1, -1)]
+_ASIDE = math.radians(38)
 _MOST_OBSTACLES = 24  # bounds the search in a maze of receivers
 
 
@@ -22,9 +23,13 @@ class Routes:
     def __init__(self, level: Level) -> None:
         self._people = [receiver.position for receiver in level.receivers]
         hub = middle([resource.position for resource in level.resources])
-        self.at_receiver = {r.name: self._beside(r.position, hub, HAND_OVER_REACH) for r in level.receivers}
+        self.at_receiver = {
+            receiver.name: self._beside(receiver.position, _in_view(_bearing(receiver.position, hub)), HAND_OVER_REACH)
+            for receiver in level.receivers
+        }
         self.at_resource = {
-            r.name: self._beside(r.position, level.start, BALL_REACH) for r in level.resources
+            resource.name: self._beside(resource.position, _bearing(resource.position, level.start), BALL_REACH)
+            for resource in level.resources
         }
         self._known: dict[tuple[Point, Point], tuple[Point, ...]] = {}
 
@@ -34,12 +39,9 @@ class Routes:
             self._known[origin, target] = self._find(origin, target) if origin != target else ()
         return self._known[origin, target]
 
-    def _beside(self, thing: Point, towards: Point, reach: float) -> Point:
-        bearing = math.atan2(towards[1] - thing[1], towards[0] - thing[0])
+    def _beside(self, thing: Point, bearing: float, reach: float) -> Point:
         places = (
-            millimetres(
-                thing[0] + reach * math.cos(bearing + turn), thing[1] + reach * math.sin(bearing + turn)
-            )
+            millimetres(thing[0] + reach * math.cos(bearing + turn), thing[1] + reach * math.sin(bearing + turn))
             for turn in _TURNS
         )
         first = next(places)
@@ -66,6 +68,18 @@ class Routes:
 @functools.lru_cache(maxsize=16)
 def routes_of(level: Level) -> Routes:
     return Routes(level)
+
+
+def _bearing(origin: Point, target: Point) -> float:
+    return math.atan2(target[1] - origin[1], target[0] - origin[0])
+
+
+def _in_view(bearing: float) -> float:
+    """Turned aside from the camera's line of sight, along which the provider would hide the hand-over."""
+    x, y = round(math.cos(bearing), 3) + 0.0, math.sin(bearing)
+    if abs(x) >= math.sin(_ASIDE):
+        return bearing
+    return math.atan2(math.copysign(math.cos(_ASIDE), y), math.copysign(math.sin(_ASIDE), x))
 
 
 def _passes(start: Point, end: Point, people: Iterable[Point]) -> bool:

@@ -1,6 +1,8 @@
 """The rules: the one implementation, for scripts and people alike."""
 
+import functools
 import math
+from collections.abc import Mapping
 from typing import Self
 
 from game.clock import to_seconds, to_ticks
@@ -28,6 +30,11 @@ def walk_ticks(origin: Point, target: Point, speed: float) -> int:
     return max(1, to_ticks(math.dist(origin, target) / speed))
 
 
+# A script repeats the same few walks thousands of times a second.
+_known_heading = functools.lru_cache(maxsize=4096)(heading_to)
+_known_ticks = functools.lru_cache(maxsize=4096)(walk_ticks)
+
+
 class Game:
     """A run in progress.
 
@@ -49,6 +56,12 @@ class Game:
         self._destination = level.start
 
     @property
+    def satisfaction(self) -> Mapping[str, float]:
+        if self.deliveries and self.deliveries[-1].time == to_seconds(self.tick):
+            return self.deliveries[-1].satisfaction
+        return self.ledger.at(self.tick)
+
+    @property
     def position(self) -> Point:
         if not self.busy:
             return self._destination
@@ -59,7 +72,7 @@ class Game:
 
     def walk(self, target: Point) -> None:
         """Set off in a straight line."""
-        self._begin("walk", walk_ticks(self.position, target, self.level.speed), target, self.carried)
+        self._begin("walk", _known_ticks(self._destination, target, self.level.speed), target, self.carried)
         self._destination = target
 
     def pick_up(self, resource: Resource) -> None:
@@ -80,23 +93,27 @@ class Game:
     def advance(self, ticks: int) -> None:
         """Move the clock on by so many ticks, or to the end of the run if that comes first."""
         goal = min(self.tick + ticks, self.limit)
-        while self.tick < goal and not self.ended:
-            step = min(goal - self.tick, self.busy or ticks)
+        if self.busy and not self.ended:
+            step = min(goal - self.tick, self.busy)
             self.tick += step
-            if self.busy:
-                self.busy -= step
-                if not self.busy:
-                    self._complete()
+            self.busy -= step
+            if not self.busy:
+                self._complete()
+        if self.tick < goal and not self.ended:
+            self._note_standing()
+            self.tick = goal
         if self.tick == self.limit:
             self.ended = self.ended or "time-up"
 
     def result(self) -> Run:
         if not self.ended:
             raise ValueError("The run is not over.")
+        if not self.busy:
+            self._note_standing()
         duration, last = to_seconds(self.tick), self._track[-1]
-        closing = () if last.time == duration else (Pose(duration, *self.position, *last[3:]),)
-        final = self.ledger.at(self.tick)
-        return Run(self.level, duration, self.ended, self.deliveries, final, (*self._track, *closing))
+        x, y = self.position
+        closing = () if last.time == duration else (last._replace(time=duration, x=x, y=y),)
+        return Run(self.level, duration, self.ended, self.deliveries, self.satisfaction, (*self._track, *closing))
 
     def fork(self) -> Self:
         """A copy to try moves on. Its track starts here."""
@@ -120,8 +137,8 @@ class Game:
         if self.busy or self.ended:
             raise ValueError("The provider is busy, or the run is over.")
         here = self._destination
-        heading = heading_to(here, facing) if facing and facing != here else self._track[-1].heading
-        self._strike(Pose(to_seconds(self.tick), *here, heading, action, resource and resource.name, to))
+        heading = _known_heading(here, facing) if facing and facing != here else self._track[-1].heading
+        self._strike(Pose(to_seconds(self.tick), *here, heading, action, resource.name if resource else None, to))
         self.busy = ticks
 
     def _complete(self) -> None:
@@ -133,8 +150,11 @@ class Game:
             self.ground[resource.name] = Resource(resource.name, resource.value, in_front_of(pose))
         elif pose.receiver:
             self._deliver(self._held(), pose.receiver)
-        held = self.carried and self.carried.name
-        self._strike(Pose(to_seconds(self.tick), *self._destination, pose.heading, "stand", held))
+
+    def _note_standing(self) -> None:
+        if (last := self._track[-1]).action != "stand":
+            held = self.carried.name if self.carried else None
+            self._strike(Pose(to_seconds(self.tick), *self._destination, last.heading, "stand", held))
 
     def _deliver(self, resource: Resource, receiver: str) -> None:
         self.carried = None

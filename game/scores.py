@@ -25,24 +25,29 @@ def scores_of(run: Run) -> dict[str, float | None]:
     """Every score in SCORES. `tgb` is None where there is only one group."""
     receivers = run.level.receivers
     values = [run.final[receiver.name] for receiver in receivers]
-    final = np.array(values)
+    sd, nh, gc, fi = metrics.dispersion(np.array(values)).tolist()
     tgb = None
     if len(run.level.groups) > 1:
         states = [[delivery.satisfaction[r.name] for r in receivers] for delivery in run.deliveries]
         tgb = float(metrics.tgb(np.array(states).reshape(-1, len(receivers)), [r.group for r in receivers]))
+    mean = math.fsum(values) / len(values)
     return {
-        "sd": float(metrics.sd(final)),
-        "nh": float(metrics.nh(final)),
-        "gc": float(metrics.gc(final)),
-        "fi": float(metrics.fi(final)),
+        "sd": sd,
+        "nh": nh,
+        "gc": gc,
+        "fi": fi,
         "tgb": tgb,
-        "mean": math.fsum(values) / len(values),
+        "mean": mean,
         "min": min(values),
-        "waste": math.fsum(
-            max(before + delivery.value - 1, 0.0)
-            for before, delivery in zip(satisfaction_before(run), run.deliveries, strict=True)
-        ),
+        "waste": _waste(run),
     }
+
+
+def _waste(run: Run) -> float:
+    if all(delivery.satisfaction[delivery.receiver] < 1 - metrics.TIE for delivery in run.deliveries):
+        return 0.0
+    offered = zip(satisfaction_before(run), run.deliveries, strict=True)
+    return math.fsum(max(before + delivery.value - 1, 0.0) for before, delivery in offered)
 
 
 def satisfaction_before(run: Run) -> list[float]:

@@ -67,11 +67,9 @@ Strategy: TypeAlias = Callable[[Situation], Give | Wait | None]
 
 
 def situation_of(game: Game, script: Script) -> Situation:
-    tick, satisfaction = game.tick, game.ledger.of
+    tick, satisfaction = game.tick, game.satisfaction
     return Situation(
-        tuple(
-            Receiver(r.name, r.group, satisfaction(r.name, tick), r.position) for r in game.level.receivers
-        ),
+        tuple([Receiver(r.name, r.group, satisfaction[r.name], r.position) for r in game.level.receivers]),
         tuple(game.ground.values()),
         game.deliveries,
         to_seconds(tick),

@@ -14,9 +14,9 @@ Candidate = TypeVar("Candidate")
 
 def least(candidates: Sequence[Candidate], key: Callable[[Candidate], float]) -> Candidate:
     """Like `min`, but rounding error cannot break a tie."""
-    keys = [key(candidate) for candidate in candidates]
+    keys = list(map(key, candidates))
     bar = min(keys) + TIE
-    return next(candidate for candidate, value in zip(candidates, keys, strict=True) if value < bar)
+    return candidates[[value < bar for value in keys].index(True)]
 
 
 def _largest(now: Situation) -> Resource:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from levels.layout import Point
 from levels.level import Level
 
-HAT_BACKDROP = 3.1  # metres of ground behind a receiver that its hat is seen against
+HAT_BACKDROP = 3.5  # metres of ground behind a receiver that its hat is seen against
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,9 @@ class Court:
 def court_of(level: Level) -> Court:
     """A small ellipse that leaves room to walk round everything, and ground behind every hat."""
     discs = [(level.start, 1.3)]
-    discs += [(resource.position, 1.3) for resource in level.resources]
-    discs += [(receiver.position, 1.7) for receiver in level.receivers]
-    discs += [((r.position[0], r.position[1] + HAT_BACKDROP), 0.25) for r in level.receivers]
+    discs += [(resource.position, 1.5) for resource in level.resources]
+    discs += [(receiver.position, 1.9) for receiver in level.receivers]
+    discs += [((r.position[0], r.position[1] + HAT_BACKDROP), 0.75) for r in level.receivers]
     turns = [(math.cos(step * math.pi / 6), math.sin(step * math.pi / 6)) for step in range(12)]
     points = [(x + radius * dx, y + radius * dy) for (x, y), radius in discs for dx, dy in turns]
     xs, ys = zip(*points, strict=True)

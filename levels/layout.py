@@ -79,7 +79,7 @@ def _ball_rows(count: int) -> list[Point]:
         in_row = min(count - len(points), int(_BALL_SPAN * radius / _BALL_GAP + 1e-9) + 1)
         angles = [(index - (in_row - 1) / 2) * _BALL_GAP / radius for index in range(in_row)]
         points += [(radius * math.sin(angle), -radius * math.cos(angle)) for angle in angles]
-        radius += 1.4
+        radius += 1.9
     return points
 
 

@@ -2,7 +2,9 @@
 
 import functools
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from panda3d import core
 from PIL import Image
@@ -44,7 +46,7 @@ class Canvas:
         view: Viewpoint,
         corner: tuple[float, float],
         samples: int,
-        clear: tuple[float, float, float, float] = (0, 0, 0, 0),
+        clear: Sequence[float] = (0, 0, 0, 0),
     ) -> Image.Image:
         """The part of the view whose top left is the pixel `corner`, at `samples` times the resolution.
 
@@ -54,17 +56,15 @@ class Canvas:
         width, height = self.size[0] / samples, self.size[1] / samples
         self._lens.set_film_size(width, height)
         self._lens.set_focal_length(view.focal_length)
-        self._lens.set_film_offset(
-            corner[0] + width / 2 - view.centre[0], view.centre[1] - corner[1] - height / 2
-        )
+        self._lens.set_film_offset(corner[0] + width / 2 - view.centre[0], view.centre[1] - corner[1] - height / 2)
         self._lens.set_near_far(0.25 * view.distance, 25 * view.distance)
         self._camera.reparent_to(scene)
         self._camera.set_pos_hpr(view.position, (view.heading, -view.pitch, 0))
         self._camera_node.set_scene(scene)
-        self._buffer.set_clear_color(clear)
+        self._buffer.set_clear_color(core.LColor(*clear))
         self._engine.render_frame()
         _collect_states()
-        pixels = memoryview(self._texture.get_ram_image())
+        pixels: Any = self._texture.get_ram_image()  # a buffer, which its stub does not say
         return Image.frombuffer("RGBX", self.size, pixels, "raw", "RGBX", 4 * self._texture.get_x_size(), -1)
 
     def _open(self, wanted: RendererName) -> tuple[str, core.GraphicsOutput]:
@@ -87,10 +87,8 @@ class Canvas:
         wanted.set_rgba_bits(8, 8, 8, 8)
         wanted.set_rgb_color(True)
         wanted.set_depth_bits(24)
-        window = core.WindowProperties.size(*self.size)
-        buffer = self._engine.make_output(
-            pipe, "canvas", 0, wanted, window, core.GraphicsPipe.BF_refuse_window
-        )
+        window = core.WindowProperties(size=self.size)
+        buffer = self._engine.make_output(pipe, "canvas", 0, wanted, window, core.GraphicsPipe.BF_refuse_window)
         self._engine.open_windows()
         return buffer if buffer and buffer.is_valid() else None
 

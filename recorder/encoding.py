@@ -1,9 +1,8 @@
 """Streaming frames through imageio to the encoder."""
 
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +18,13 @@ PALETTE_FRAMES = 6
 
 # Converted and tagged alike. Untagged, players guess the range and the matrix, and the colours shift.
 _TO_YUV = (
-    "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd,format=yuv420p,"
+    "scale=out_color_matrix=bt709:out_range=tv:flags=area,format=yuv420p,"
     "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
 )
+_X264 = ("-preset", "veryfast", "-crf", "20")
+# More threads than one would only take time from the drawing, which is the slower half of a draft.
+_X264_DRAFT = ("-preset", "ultrafast", "-crf", "25", "-threads", "1", "-filter_threads", "1")
+_VP9 = ("-crf", "30", "-b:v", "0", "-deadline", "realtime", "-cpu-used", "7", "-row-mt", "1")
 _TO_GIF = (
     f"format=rgb24,split[a][b];[a]trim=end_frame={PALETTE_FRAMES},palettegen[colours];"
     f"[b]trim=start_frame={PALETTE_FRAMES},setpts=PTS-STARTPTS[frames];"
@@ -30,46 +33,49 @@ _TO_GIF = (
 
 
 def encode(frames: Iterable[Image.Image], count: int, path: Path, options: Options) -> None:
-    """Write a video of `count` frames to `path`, or raise an OSError that says why not."""
+    """Write a video of `count` frames to `path`, or raise an OSError that says why not.
+
+    `path` ends in .mp4 whatever the kind, since imageio refuses to hand a .gif to ffmpeg.
+    """
     try:
-        writer = imageio.get_writer(path, format="FFMPEG", fps=options.fps, **_settings(options))  # type: ignore[arg-type]
-        # Feeding the encoder blocks while it works, so a thread does that while the next frame is drawn.
-        with closing(writer), ThreadPoolExecutor(1) as feeder:
-            fed: Future[None] | None = None
-            for pixels in _as_arrays(frames):
-                if fed:
-                    fed.result()
-                fed = feeder.submit(writer.append_data, pixels)
+        _stream(frames, path, options)
+        if _frames_in(path) == count:
+            return
+    except (OSError, RuntimeError) as error:
+        if getattr(error, "filename", None) or isinstance(error, RuntimeError):
+            raise OSError(f"the encoder (ffmpeg) does not start: {error}") from error
+    # imageio hides the encoder's exit status. If the disk was the cause, writing to it again says so.
+    with path.open("ab") as file:
+        file.write(bytes(1 << 20))
+    raise OSError("the encoder (ffmpeg) stopped before the end")
+
+
+def _stream(frames: Iterable[Image.Image], path: Path, options: Options) -> None:
+    # Feeding the encoder blocks while it works, so a thread does that while the next frame is drawn.
+    with imageio.get_writer(path, **_settings(options)) as writer, ThreadPoolExecutor(1) as feeder:
+        fed: Future[None] | None = None
+        for frame in frames:
+            pixels = np.frombuffer(frame.tobytes("raw", "RGBX"), np.uint8).reshape(frame.height, frame.width, 4)
             if fed:
                 fed.result()
-        whole = _frames_in(path) == count
-    except (OSError, RuntimeError):
-        whole = False
-    if not whole:
-        # imageio hides the encoder's exit status. If the disk was the cause, writing to it again says so.
-        with path.open("ab") as file:
-            file.write(bytes(1 << 20))
-        raise OSError(f"the encoder (ffmpeg) stopped before the end, or did not start")
-
-
-def _as_arrays(frames: Iterable[Image.Image]) -> Iterator[np.ndarray[Any, Any]]:
-    for frame in frames:
-        yield np.frombuffer(frame.tobytes("raw", "RGBX"), np.uint8).reshape(frame.height, frame.width, 4)
+            fed = feeder.submit(writer.append_data, pixels)
+        if fed:
+            fed.result()
 
 
 def _settings(options: Options) -> dict[str, Any]:
-    if options.kind == ".gif":
-        codec, pixels, flags = "gif", "pal8", ["-vf", _TO_GIF]
-    elif options.kind == ".webm":
-        flags = ["-crf", "26", "-b:v", "0", "-deadline", "realtime", "-cpu-used", "7", "-row-mt", "1"]
-        codec, pixels, flags = "libvpx-vp9", "yuv420p", ["-vf", _TO_YUV, *flags]
-    else:
-        flags = ["-preset", "veryfast", "-crf", "20", "-movflags", "+faststart"]
-        codec, pixels, flags = "libx264", "yuv420p", ["-vf", _TO_YUV, *flags]
+    x264 = _X264_DRAFT if options.draft else _X264
+    codec, pixels, flags = {
+        ".mp4": ("libx264", "yuv420p", ["-vf", _TO_YUV, *x264, "-movflags", "+faststart"]),
+        ".webm": ("libvpx-vp9", "yuv420p", ["-vf", _TO_YUV, *_VP9]),
+        ".gif": ("gif", "pal8", ["-vf", _TO_GIF]),
+    }[options.kind]
     return {
+        "format": "FFMPEG",
+        "fps": options.fps,
         "codec": codec,
         "pixelformat": pixels,
-        "output_params": flags,
+        "output_params": [*flags, "-f", options.kind.removeprefix(".")],
         "quality": None,
         "macro_block_size": 1,  # else imageio rescales to a multiple of 16
         "ffmpeg_log_level": "quiet",
@@ -78,18 +84,7 @@ def _settings(options: Options) -> dict[str, Any]:
 
 def _frames_in(path: Path) -> int:
     """Counted without decoding them."""
-    command = [
-        imageio_ffmpeg.get_ffmpeg_exe(),
-        "-v",
-        "error",
-        "-i",
-        str(path),
-        "-c",
-        "copy",
-        "-f",
-        "framecrc",
-        "-",
-    ]
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-i", str(path), "-c", "copy", "-f", "framecrc", "-"]
     result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     if result.returncode or result.stderr:
         return 0

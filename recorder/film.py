@@ -28,21 +28,15 @@ class Film:
         self._camera: Camera = CAMERAS[options.camera](self._playback, size)
         self._cues = None if options.plain else Cues(log, log.player or log.provider, size, self._camera.home)
         self._run_frames = math.ceil(log.duration * self._fps - 1e-6)
-        self._last: tuple[Staging, Image.Image] | None = None
+        self._stills: dict[float, Image.Image] = {}
         moving = self._camera.pan_limit is None
-        samples = (
-            1 if options.draft else 2 if (moving and options.kind != ".png") or size[0] * size[1] > 1e6 else 3
-        )
-        scene = Scene(
-            log.level, _sides(size[1] / 6 if moving else self._camera.home.pixels_per_metre, options.draft)
-        )
+        samples = 1 if options.draft else 3 if options.kind == ".png" else 2
+        scene = Scene(log.level, _sides(size[1] / 6 if moving else self._camera.home.pixels_per_metre, options.draft))
         self._painter: WholePainter | BackdropPainter
         if moving:
             self._painter = WholePainter(scene, size, samples, options.renderer)
         else:
-            self._painter = BackdropPainter(
-                scene, size, samples, options.renderer, self._camera, self.staging(0)
-            )
+            self._painter = BackdropPainter(scene, size, samples, options.renderer, self._camera, self.staging(0))
 
     def __enter__(self) -> Self:
         return self
@@ -61,14 +55,15 @@ class Film:
     def picture(self, time: float, closing: float = 0.0) -> Image.Image:
         """The run at the second `time`; with `closing`, so many seconds into the closing still."""
         time = min(time, self._log.duration)
-        if not self._last or self._last[0].moment.time != time:
-            staging = self.staging(time)
-            self._last = staging, self._painter.paint(staging)
-        staging, picture = self._last
-        if self._cues:
-            picture = picture.copy()
-            for label in self._cues.labels(staging, closing):
-                picture.paste(label.image, (int(label.box.left), int(label.box.top)), label.image)
+        staging = self.staging(time)
+        if time in (0, self._log.duration):
+            if time not in self._stills:
+                self._stills[time] = self._painter.paint(staging)
+            picture = self._stills[time].copy()
+        else:
+            picture = self._painter.paint(staging)
+        for label in self._cues.labels(staging, closing) if self._cues else ():
+            picture.paste(label.image, (int(label.box.left), int(label.box.top)), label.image)
         return picture
 
     def staging(self, time: float) -> Staging:
@@ -77,4 +72,4 @@ class Film:
 
 def _sides(pixels_per_metre: float, draft: bool) -> int:
     """As many segments round a figure as keep its outline within a fraction of a pixel of a circle."""
-    return min(max(4 * round(math.sqrt(pixels_per_metre) * (0.55 if draft else 0.85)), 12), 56)
+    return min(max(4 * round(math.sqrt(pixels_per_metre) * (0.47 if draft else 0.85)), 12), 56)

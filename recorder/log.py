@@ -46,9 +46,7 @@ class Log(Run):
                 if self.provider == HUMAN and read_log(path) == self:
                     draft.write_bytes(path.read_bytes())
                     return
-                raise InputError(
-                    f"{path}: this is a person's log, which no run replaces. Choose another name."
-                )
+                raise InputError(f"{path}: this is a person's log, which no run replaces. Choose another name.")
             draft.write_bytes(text.encode())
 
 
@@ -78,11 +76,10 @@ def read_log(path: Path) -> Log:
 
 
 def _from_keys(keys: LogKeys) -> Log:
-    parts = {
+    parts: dict[str, Any] = {
         "level": Level(**keys.level),
         "deliveries": tuple(
-            Delivery(d.time, d.resource, d.value, d.receiver, frozendict(d.satisfaction))
-            for d in keys.deliveries
+            Delivery(d.time, d.resource, d.value, d.receiver, frozendict(d.satisfaction)) for d in keys.deliveries
         ),
         "final": frozendict(keys.final),
         "track": tuple(Pose(**vars(pose)) for pose in keys.track),

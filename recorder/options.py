@@ -34,9 +34,7 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
-            raise InputError(
-                f"{self.out}: the suffix picks the kind of output. Use one of {', '.join(KINDS)}."
-            )
+            raise InputError(f"{self.out}: the suffix picks the kind of output. Use one of {', '.join(KINDS)}.")
         for name, given, known in (
             ("camera", self.camera, CameraName),
             ("renderer", self.renderer, RendererName),
@@ -46,13 +44,9 @@ class Options:
         self._check_size()
         most = MAX_GIF_FPS if self.kind == ".gif" else MAX_FPS
         if type(self.fps) is not int or not 1 <= self.fps <= most:
-            raise InputError(
-                f"fps should be a whole number from 1 to {most} for {self.kind}, not {self.fps!r}."
-            )
+            raise InputError(f"fps should be a whole number from 1 to {most} for {self.kind}, not {self.fps!r}.")
         if self.at is not None and self.kind != ".png":
-            raise InputError(
-                f"{self.out}: 'at' picks the moment of a picture. Write a .png, or leave it out."
-            )
+            raise InputError(f"{self.out}: 'at' picks the moment of a picture. Write a .png, or leave it out.")
         if self.at is not None and not (isinstance(self.at, numbers.Real) and 0 <= self.at < math.inf):
             raise InputError(f"'at' should be a number of seconds, 0 or more, not {brief(self.at)}.")
 

@@ -11,9 +11,9 @@ from levels.errors import InputError
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Path]:
+def writing(path: Path, suffix: str = ".part") -> Iterator[Path]:
     """Give a block a temporary file to fill, which takes the place of `path` only if the block succeeds."""
-    draft = path.absolute().with_name(f".evenhand-{secrets.token_hex(6)}.part{path.suffix}")
+    draft = path.absolute().with_name(f".evenhand-{secrets.token_hex(6)}{suffix}")
     try:
         if path.is_dir():
             raise InputError(f"{path}: this is a folder. Name a file.")

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from PIL import Image
@@ -19,7 +19,7 @@ Rectangle = tuple[int, int, int, int]
 
 _SKY = (*palette.BACKDROP_FAR.tolist(), 1.0)
 _LARGEST_TILE = 3600  # samples a side; a larger picture is drawn in pieces, which bounds the memory
-_MOST_PATCHES = 40
+_MOST_PATCHES = 24
 
 
 class WholePainter:
@@ -47,9 +47,7 @@ class BackdropPainter:
     ) -> None:
         self._scene, self._size, self._samples, self._home = scene, size, samples, camera.home
         left, top, right, bottom = _whole_pixels(_around(opening.reach()))
-        spare = (
-            round(0.3 * camera.home.pixels_per_metre) + 2
-        )  # so that one tile usually holds all the figures
+        spare = round(0.3 * camera.home.pixels_per_metre) + 2  # so that one tile usually holds all the figures
         self._tile = _tile_for((right - left + spare, bottom - top + spare), samples)
         self.canvas = Canvas((self._tile[0] * samples, self._tile[1] * samples), renderer)
         self._margin = tuple(math.ceil(reach) + 1 for reach in camera.pan_limit or (0, 0))
@@ -60,30 +58,19 @@ class BackdropPainter:
 
     def paint(self, staging: Staging) -> Image.Image:
         steps, home = self._steps, self._home
-        pan = [
-            round((now - rest) * steps) for now, rest in zip(staging.view.centre, home.centre, strict=True)
-        ]
-        (x, x_phase), (y, y_phase) = (
-            divmod(m * steps - p, steps) for m, p in zip(self._margin, pan, strict=True)
-        )
+        pan = [round((now - rest) * steps) for now, rest in zip(staging.view.centre, home.centre, strict=True)]
+        (x, x_phase), (y, y_phase) = (divmod(m * steps - p, steps) for m, p in zip(self._margin, pan, strict=True))
         picture = self._phase(x_phase, y_phase).crop((x, y, x + self._size[0], y + self._size[1]))
         self._scene.pose(staging)
         view = replace(home, centre=(home.centre[0] + pan[0] / steps, home.centre[1] + pan[1] / steps))
         boxes = staging.reach()
-        patches = [_whole_pixels(box) for box in (boxes if len(boxes) <= _MOST_PATCHES else [_around(boxes)])]
-        layers = []
+        patches = _disjoint(map(_whole_pixels, boxes if len(boxes) <= _MOST_PATCHES else [_around(boxes)]))
         for tile in _tiles(_whole_pixels(_around(boxes)), self._tile):
             drawn = self.canvas.draw(self._scene.figures, view, tile[:2], self._samples)
             for patch in filter(None, (_common(patch, tile) for patch in patches)):
-                left, top, right, bottom = (
-                    (edge - tile[index % 2]) * self._samples for index, edge in enumerate(patch)
-                )
+                left, top, right, bottom = ((edge - tile[k % 2]) * self._samples for k, edge in enumerate(patch))
                 figures = in_colour(drawn.reduce(self._samples, (left, top, right, bottom)), "RGBa")
-                layer = picture.crop(patch)  # patches overlap, so each starts from the bare backdrop
-                layer.paste(figures, (0, 0), figures)
-                layers.append((layer, patch))
-        for layer, patch in layers:
-            picture.paste(layer, patch)
+                picture.paste(figures, patch, figures)
         return picture
 
     def _phase(self, x: int, y: int) -> Image.Image:
@@ -98,9 +85,7 @@ class BackdropPainter:
         width, height = self._size[0] + 2 * across, self._size[1] + 2 * down
         backdrop = Image.new("RGB", (width * steps, height * steps))
         for x, y, _, _ in _tiles((0, 0, width, height), self._tile):
-            drawn = self.canvas.draw(
-                self._scene.scenery, self._home, (x - across, y - down), self._samples, _SKY
-            )
+            drawn = self.canvas.draw(self._scene.scenery, self._home, (x - across, y - down), self._samples, _SKY)
             backdrop.paste(in_colour(drawn.reduce(self._samples // steps), "RGB"), (x * steps, y * steps))
         return backdrop
 
@@ -128,6 +113,25 @@ def _whole_pixels(box: Box) -> Rectangle:
         math.ceil(box.right) + 1,
         math.ceil(box.bottom) + 1,
     )
+
+
+def _disjoint(rectangles: Iterable[Rectangle]) -> list[Rectangle]:
+    """The same area with no pixel twice, or a translucent one would be laid on twice."""
+    done: list[Rectangle] = []
+    for rectangle in rectangles:
+        pieces = [rectangle]
+        for other in done:
+            pieces = [rest for piece in pieces for rest in _without(piece, other)]
+        done += pieces
+    return done
+
+
+def _without(whole: Rectangle, other: Rectangle) -> list[Rectangle]:
+    if not (hole := _common(whole, other)):
+        return [whole]
+    (left, top, right, bottom), (x0, y0, x1, y1) = whole, hole
+    around = [(left, top, x0, bottom), (x1, top, right, bottom), (x0, top, x1, y0), (x0, y1, x1, bottom)]
+    return [piece for piece in around if piece[0] < piece[2] and piece[1] < piece[3]]
 
 
 def _common(one: Rectangle, other: Rectangle) -> Rectangle | None:

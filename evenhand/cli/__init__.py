@@ -42,9 +42,7 @@ def _options(
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            encoding="utf-8", errors="replace"
-        )  # a redirected Windows console is not UTF-8
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a redirected Windows console is not UTF-8
     try:
         app(prog_name="evenhand")
     except InputError as error:

@@ -39,9 +39,7 @@ def record(
     plain: Annotated[bool, typer.Option("--plain", help="No text, gauges or scores, for studies.")] = False,
     draft: Annotated[bool, typer.Option("--draft", help="Give up smooth edges for speed.")] = False,
     camera: Annotated[CameraName, typer.Option(help="The point of view.")] = Options.camera,
-    renderer: Annotated[
-        RendererName, typer.Option(help="auto: OpenGL if there is a GPU.")
-    ] = Options.renderer,
+    renderer: Annotated[RendererName, typer.Option(help="auto: OpenGL if there is a GPU.")] = Options.renderer,
     at: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="The moment that a .png shows. Left out: the end.")
     ] = None,
@@ -56,8 +54,9 @@ def record(
     """
     named = out or Path("run.mp4" if at is None else "run.png")
     options = Options(named, _pixels(size), fps, plain, draft, camera, renderer, at)
-    source = _saved_log(what or _BARE)
-    log = api.load_log(source) if source else play(*(what or _BARE), seed=seed)
+    what = what or _BARE
+    source = _saved_log(what)
+    log = api.load_log(source) if source else play(what[0], what[1], seed)
     options.check_moment(log.duration)
     if not out:
         words = [source.stem] if source else [log.level.name, log.provider]

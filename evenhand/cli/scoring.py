@@ -36,9 +36,7 @@ def run(
 
 def score(
     logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="Logs, or folders of logs.")],
-    deliveries: Annotated[
-        bool, typer.Option("--deliveries", help="A row for each delivery instead.")
-    ] = False,
+    deliveries: Annotated[bool, typer.Option("--deliveries", help="A row for each delivery instead.")] = False,
     form: FormatOption = Format.table,
 ) -> None:
     """Print the scores of saved logs, a row for each.

@@ -59,7 +59,8 @@ class ReceiverActor:
         towards_camera = heading_to((eye.x, eye.y), position)  # so that all are lit, and seen, alike
         self._root.set_h(towards_camera)
         self._root.set_sz(1 + breath - squash)
-        self._turning.set_h(heading_to(position, moment.watched) - towards_camera)
+        turn = heading_to(position, moment.watched) - towards_camera
+        self._turning.set_h(turn + 24 * math.sin(math.radians(turn)))  # as actors do, it keeps its face in view
         blink = (moment.time + 1.7 * self._phase + 1) % 4.3
         self._eyes.set_sz(1 - 0.88 * math.sin(math.pi * ease(blink, 0, 0.2)) * moment.lively)
         for side, arm in self._arms.items():
@@ -79,9 +80,7 @@ class ProviderActor:
         self._legs = {side: node_of(figures.provider_leg(sides), self._root) for side in (-1, 1)}
         limb, joint = figures.provider_limb(), figures.provider_joint(sides)
         self._bones = {side: [node_of(limb, parent) for _ in range(2)] for side in (-1, 1)}
-        self._joints = {
-            side: [node_of(joint.scaled(r), parent) for r in (0.095, 0.07, 0.11)] for side in (-1, 1)
-        }
+        self._joints = {side: [node_of(joint.scaled(r), parent) for r in (0.11, 0.078, 0.115)] for side in (-1, 1)}
         self._world = parent
 
     def pose(self, staging: Staging) -> None:
@@ -96,19 +95,15 @@ class ProviderActor:
         right = self._world.get_relative_vector(self._root, Vec3(1, 0, 0))
         for side in (-1, 1):
             shoulder = self._world.get_relative_point(self._trunk, Point3(side * 0.31, 0, 0.76))
-            hand = self._world.get_relative_point(
-                self._trunk, Point3(side * 0.46, 0.04 - side * 0.26 * swing, 0.42)
-            )
+            hand = self._world.get_relative_point(self._trunk, Point3(side * 0.46, 0.04 - side * 0.26 * swing, 0.42))
             if ball:
                 hold = (
-                    Point3(*ball.centre)
-                    + right * (side * (0.88 * ball.radius + 0.07))
-                    - Vec3(0, 0, 0.42 * ball.radius)
+                    Point3(*ball.centre) + right * (side * (0.88 * ball.radius + 0.07)) - Vec3(0, 0, 0.42 * ball.radius)
                 )
                 stretch = hold - shoulder
                 hold = shoulder + stretch * min(1.0, 1.15 / max(stretch.length(), 1e-6))
                 hand += (hold - hand) * grip
-            elbow = shoulder + (hand - shoulder) * 0.5 + right * (side * (0.05 + 0.2 * grip))
+            elbow = shoulder + (hand - shoulder) * 0.5 + right * (side * (0.04 + 0.17 * grip))
             self._place_arm(side, [shoulder, elbow, hand])
 
     def _place_arm(self, side: int, points: list[Point3]) -> None:

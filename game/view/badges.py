@@ -10,8 +10,6 @@ from collections.abc import Sequence
 import font_source_sans_pro
 from PIL import Image, ImageDraw, ImageFont
 
-from assets import palette
-
 Ink = tuple[int, int, int, int]
 
 _FINE = 4
@@ -21,7 +19,7 @@ _LIGHT: Ink = (255, 253, 247, 255)
 _DARK: Ink = (31, 46, 46, 255)
 _MUTED: Ink = (88, 108, 104, 255)
 _TEAL: Ink = (31, 125, 98, 255)
-_GOLD: Ink = (*(round(255 * channel) for channel in palette.HAT), 255)  # type: ignore[assignment]
+_GOLD: Ink = (255, 199, 46, 255)  # the hat's
 _PURPLE: Ink = (112, 52, 178, 255)
 # Corners, the turn of the first (degrees), and the radius of every second one: circle, triangle, square, star, …
 _SYMBOLS = (
@@ -57,9 +55,7 @@ class _Badge:
         if box[2] > box[0] and box[3] > box[1]:
             self._pen.rounded_rectangle((box[0], box[1], box[2] - 1, box[3] - 1), round(radius * scale), ink)
 
-    def gauge(
-        self, left: float, top: float, right: float, bottom: float, share: float, ink: Ink, track: Ink
-    ) -> None:
+    def gauge(self, left: float, top: float, right: float, bottom: float, share: float, ink: Ink, track: Ink) -> None:
         self.bar(left, top, right, bottom, track, (bottom - top) / 2)
         self.bar(left, top, left + (right - left) * share, bottom, ink, (bottom - top) / 2)
 
@@ -68,12 +64,8 @@ class _Badge:
         scale = self._unit * _FINE
         radius *= 0.86 if corners > 16 else 1.15 if corners == 3 or inner < 1 else 1.08
         y += 0.22 * radius * math.cos(math.radians(turn)) * (corners == 3)
-        spokes = [
-            (math.radians(turn + 360 * k / corners), radius * (inner if k % 2 else 1)) for k in range(corners)
-        ]
-        outline = [
-            ((x + reach * math.sin(a)) * scale, (y - reach * math.cos(a)) * scale) for a, reach in spokes
-        ]
+        spokes = [(math.radians(turn + 360 * k / corners), radius * (inner if k % 2 else 1)) for k in range(corners)]
+        outline = [((x + reach * math.sin(a)) * scale, (y - reach * math.cos(a)) * scale) for a, reach in spokes]
         self._pen.line([*outline, *outline[:2]], _LIGHT, round(1.6 * scale), joint="curve")
         self._pen.polygon(outline, colour)
 
@@ -88,9 +80,7 @@ class _Badge:
         bold: bool = False,
     ) -> None:
         font = _font(round(size * self._unit), bold)
-        self._texts.append(
-            (round(x * self._unit), round(baseline * self._unit), text, font, ink, align + "s")
-        )
+        self._texts.append((round(x * self._unit), round(baseline * self._unit), text, font, ink, align + "s"))
 
     def image(self) -> Image.Image:
         image = self._shapes.reduce(_FINE)

@@ -9,6 +9,7 @@ import numpy as np
 from assets import figures
 from assets.island import LAWN, TREE_HEIGHT
 from assets.mesh import Array
+from assets.props import LAMP_HEIGHT
 from assets.rim import Rim
 from game.view.playback import Playback, ease
 from game.view.viewpoint import Viewpoint
@@ -17,9 +18,10 @@ from levels.level import Level
 
 Size = tuple[int, int]
 
-_PITCH = 38.0
+_PITCH = 39.0
 _HEADROOM = 0.17  # of the picture's height, kept free of hats for the clock, the scores and the labels
 _MARGIN = 0.03
+_CROWDED = 1.3  # past this scale of the scenery, the figures need the pixels more than it does
 _FOLLOW_SHARE = 0.3  # the follow camera moves this much as far as the provider
 _FARTHEST_PAN = 0.07  # of the picture
 _NEARBY = np.linspace(-3, 3, 121)
@@ -42,11 +44,9 @@ class Overview:
         level = playback.run.level
         rim, shares = Rim(court_of(level)), np.arange(48) / 48
         self.pan_limit: tuple[float, float] | None = (0, 0)
-        crowded = rim.scale > 1.3  # then the figures need the pixels more than the scenery does
+        crowded = rim.scale > _CROWDED
         trees = rim.at([0], 2.6, 0 if crowded else TREE_HEIGHT)
-        self.home = _framed(
-            level, size, np.concatenate([rim.at(shares, 0.8 if crowded else 0.4 * LAWN), trees])
-        )
+        self.home = _framed(level, size, np.concatenate([rim.at(shares, 0.8 if crowded else 0.4 * LAWN), trees]))
 
     def at(self, time: float) -> Viewpoint:
         return self.home
@@ -58,12 +58,10 @@ class Follow:
     def __init__(self, playback: Playback, size: Size) -> None:
         level = playback.run.level
         self._playback = playback
-        self.home = _framed(
-            level,
-            size,
-            Rim(court_of(level)).at([0, 0.25, 0.5, 0.75], [0.9, 0.9, -0.7, 0.9], [1.2, 0, 0, 0]),
-            slack=0.03,
-        )
+        rim = Rim(court_of(level))
+        lamps = 0 if rim.scale > _CROWDED else LAMP_HEIGHT + 0.25
+        edges = rim.at([0, 0.25, 0.5, 0.75], [0.8, 0.6, -1.0, 0.6], [lamps, 0, 0, 0])
+        self.home = _framed(level, size, edges, slack=0.02)
         self._middle = self.home.project([*court_of(level).centre, 0])
         cast = self.home.project(_cast(level))
         low, high = _safe_area(size, 0)
@@ -87,7 +85,7 @@ class Chase:
         self.pan_limit: tuple[float, float] | None = None
         end = playback.run.duration
         self._homeward = [
-            360 * round(self._turned(time) / 360) for time in (min(1.0, end), max(end - 1.0, 0))
+            360 * round(self._turned(time) / 360) for time in ((1.0, end - 1.0) if end > 5 else (end / 2,) * 2)
         ]
 
     def at(self, time: float) -> Viewpoint:
@@ -99,7 +97,7 @@ class Chase:
 
         provider = np.append(_BELL @ playback.positions(time + 0.3 * _NEARBY), 1.0)
         far_target = home.position + home.axes[:, 2] * home.distance
-        distance = home.distance * (8.5 / home.distance) ** close
+        distance = home.distance * (9.5 / home.distance) ** close
         zoom = home.pixels_per_metre * (min(height, width) / 6.0 / home.pixels_per_metre) ** close
         first, last = self._homeward
         north = first + (last - first) * ease(time / max(playback.run.duration, 1e-9), 0.4, 0.6)
@@ -108,15 +106,15 @@ class Chase:
         return Viewpoint.looking_at(
             provider + (far_target - provider) * reach,
             blend(north, self._turned(time)),
-            blend(home.pitch, 35),
+            blend(home.pitch, 41),
             distance,
             zoom * distance,
             (blend(home.centre[0], width / 2), blend(home.centre[1], height * 0.6)),
         )
 
     def _turned(self, time: float) -> float:
-        """The provider's heading, averaged over some seconds: it turns about at every ball and receiver."""
-        return float(_BELL @ self._playback.headings(time + 0.3 + 0.8 * _NEARBY))
+        """The provider's heading, averaged over the last seconds: it turns about at every ball and receiver."""
+        return float(_BELL @ self._playback.headings(time - 0.7 + 0.7 * _NEARBY))
 
 
 CAMERAS: dict[str, type[Follow | Chase | Overview]] = {"follow": Follow, "chase": Chase, "overview": Overview}
@@ -147,7 +145,7 @@ def _safe_area(size: Size, slack: float) -> tuple[Array, Array]:
 def _framed(level: Level, size: Size, scenery: Array, slack: float = 0.0) -> Viewpoint:
     """The closest view that holds `scenery`, and holds the cast within the safe area."""
     court = court_of(level)
-    distance = 3.0 * max(court.half_width, court.half_depth)
+    distance = 3.6 * max(court.half_width, court.half_depth) * math.sqrt(Rim(court).scale)
     view = Viewpoint.looking_at([*court.centre, 0], 0, _PITCH, distance, 1, (0, 0))
     cast, around = view.project(_cast(level)), view.project(scenery)
     low, high = _safe_area(size, slack)

@@ -72,9 +72,7 @@ class Cues:
             percent = round(100 * staging.moment.satisfaction[receiver.name])
             look = self._group[receiver.group], staging.level.colours[receiver.group], percent, self._tag_unit
             figure = Box(hat.left, hat.top, hat.right, body.bottom)
-            tags = [partial(self._tag, receiver.name, *look)] * self._named + [
-                partial(badges.small_tag, "", *look)
-            ]
+            tags = [partial(self._tag, receiver.name, *look)] * self._named + [partial(badges.small_tag, "", *look)]
             for tag in tags:
                 if board.place(receiver.name, tag(), board.round(figure, tag(), "NWES"), rather_not=bodies):
                     break
@@ -95,12 +93,12 @@ class Cues:
 
     def _values(self, board: "_Board", staging: Staging) -> None:
         handing_over = staging.moment.pose.action == "hand-over" and staging.moment.progress > 0.15
-        provider = [staging.provider()]
-        for ball, box in zip(staging.balls, staging.ball_boxes(), strict=True):
+        provider, balls = [staging.provider()], staging.ball_boxes()
+        for ball, box in zip(staging.balls, balls, strict=True):
             if board.shows(box) and not (ball.held and handing_over):
                 tag = badges.value_tag(f"{ball.value:.3g}", self._tag_unit)
                 spots = board.round(box, tag, "NEW" if ball.held else "SWE")
-                board.place(ball.name, tag, spots, rather_not=provider if ball.held else [])
+                board.place(ball.name, tag, spots, rather_not=provider if ball.held else balls[:50])
 
 
 class _Board:
@@ -112,9 +110,7 @@ class _Board:
         self._claimed = np.array(hats)
 
     def shows(self, box: Box) -> bool:
-        return (
-            0 < (box.left + box.right) / 2 < self._size[0] and 0 < (box.top + box.bottom) / 2 < self._size[1]
-        )
+        return 0 < (box.left + box.right) / 2 < self._size[0] and 0 < (box.top + box.bottom) / 2 < self._size[1]
 
     def round(self, box: Box, image: Image.Image, sides: str) -> Iterator[_Spot]:
         """Places for `image` next to `box`, by compass side: first square on, then slid along."""
@@ -130,9 +126,7 @@ class _Board:
                         "E": (box.right + gap, y + slide * height),
                     }[side]
 
-    def place(
-        self, about: str, image: Image.Image, spots: Iterable[_Spot], rather_not: Iterable[Box] = ()
-    ) -> bool:
+    def place(self, about: str, image: Image.Image, spots: Iterable[_Spot], rather_not: Iterable[Box] = ()) -> bool:
         """Take the first free spot, if possible one that covers none of `rather_not`. If none is free, do without."""
         second_best = None
         for x, y in spots:

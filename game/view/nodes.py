@@ -13,9 +13,7 @@ def node_of(mesh: Mesh, parent: core.NodePath) -> core.NodePath:
     vertices["point"] = mesh.points
     vertices["colour"][:, :3] = np.rint(np.clip(mesh.colours, 0, 1) * 255)
     vertices["colour"][:, 3] = 255
-    node = _node(
-        core.GeomVertexFormat.get_v3c4(), vertices.tobytes(), mesh.triangles.astype(np.uint32).tobytes()
-    )
+    node = _node(core.GeomVertexFormat.get_v3c4(), vertices.tobytes(), mesh.triangles.astype(np.uint32).tobytes())
     path = parent.attach_new_node(node)
     path.set_attrib(core.ColorAttrib.make_vertex())
     return path
@@ -53,9 +51,7 @@ def shadow_in(group: core.NodePath) -> core.NodePath:
     corners = np.array([[0, 2], [-1.733, -1], [1.733, -1]])
     vertices = np.column_stack([corners, np.zeros(3), (corners + 1) / 2]).astype(np.float32)
     indices = np.arange(3, dtype=np.uint32)
-    return group.attach_new_node(
-        _node(core.GeomVertexFormat.get_v3t2(), vertices.tobytes(), indices.tobytes())
-    )
+    return group.attach_new_node(_node(core.GeomVertexFormat.get_v3t2(), vertices.tobytes(), indices.tobytes()))
 
 
 def _node(layout: core.GeomVertexFormat, vertices: bytes, indices: bytes) -> core.GeomNode:

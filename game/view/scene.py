@@ -32,8 +32,9 @@ class Scene:
         self._balls = {r.name: (ball.copy_to(self.figures), shadow_in(shadows)) for r in level.resources}
 
     def pose(self, staging: Staging) -> None:
-        for actor in (*self._receivers, self._provider):
-            actor.pose(staging)
+        for receiver in self._receivers:
+            receiver.pose(staging)
+        self._provider.pose(staging)
         x, y = staging.moment.position
         self._provider_shadow.set_pos_hpr_scale((x + 0.12, y + 0.05, 0), (0, 0, 0), (0.66, 0.62, 1))
         present = {ball.name: ball for ball in staging.balls}

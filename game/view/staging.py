@@ -18,11 +18,9 @@ _STRIDE = 1.15  # metres for two steps
 _HAT = np.array([[0, 0, figures.RECEIVER_HEIGHT - 0.1, 0.16], [0, 0, figures.BRIM_HEIGHT, 0.4]])
 _BRIM = np.array([[side * (figures.BRIM_RADIUS - 0.1), 0, figures.BRIM_HEIGHT, 0.12] for side in (-1, 1)])
 _BODY = np.array([[0, 0, 0.66, figures.RECEIVER_RADIUS + 0.08]])
-_REACH = np.array(
-    [[0, 0, 0.62, 0.98], [0, 0, figures.BRIM_HEIGHT, 0.8], [0, 0, figures.RECEIVER_HEIGHT, 0.36]]
-)
+_REACH = np.array([[0, 0, 0.62, 0.84], [0, 0, figures.BRIM_HEIGHT, 0.72], [0, 0, figures.RECEIVER_HEIGHT, 0.34]])
 _PROVIDER = np.array([[0, 0, 0.45, 0.45], [0, 0, 1.15, 0.45]])
-_PROVIDER_REACH = np.array([[0, 0, 0.5, 1.25], [0, 0, 1.5, 1.15]])
+_PROVIDER_REACH = np.array([[0.1, 0, 0.15, 0.72], [0, 0, 0.9, 0.9]])
 
 
 @dataclass(frozen=True)
@@ -60,17 +58,19 @@ class Staging:
         """Boxes that hold everything that moves, with its limbs and shadow."""
         provider = _PROVIDER_REACH[None] + np.array([*self.moment.position, 0, 0])
         return [
-            box
-            for spheres in (self._feet + _REACH, provider, self._ball_spheres())
-            for box in self.view.boxes(spheres)
+            box for spheres in (self._feet + _REACH, provider, self._ball_spheres()) for box in self.view.boxes(spheres)
         ]
 
     def _ball_spheres(self) -> Array:
-        pairs = [
-            [(*b.centre, b.radius), (b.centre[0] + 0.2 * b.radius, b.centre[1], 0, 1.7 * b.radius)]
+        spheres = [
+            [
+                (*b.centre, b.radius),
+                (*b.centre, b.radius + 0.22 * b.held),
+                (b.centre[0] + 0.2 * b.radius, b.centre[1], 0, 1.35 * b.radius),
+            ]
             for b in self.balls
         ]
-        return np.array(pairs).reshape(-1, 2, 4)
+        return np.array(spheres).reshape(-1, 3, 4)
 
     def _balls(self) -> list[Ball]:
         moment, placed = self.moment, []
@@ -79,17 +79,13 @@ class Staging:
             if resource.name == moment.pose.resource:
                 placed.append((resource, *self._in_hand(radius)))
             elif resource.name in moment.ground:
-                placed.append(
-                    (resource, (*self._rolled_aside(moment.ground[resource.name], radius), radius), radius)
-                )
+                placed.append((resource, (*self._rolled_aside(moment.ground[resource.name], radius), radius), radius))
         # Perspective makes a sphere look smaller far away and larger off the axis. Undo both.
         local = self.view.local(np.array([centre for _, centre, _ in placed]).reshape(-1, 3))
         depth = np.maximum(local[:, 2], 0.05)
         factors = depth / self.view.distance * np.sqrt(depth / np.linalg.norm(local, axis=1))
         return [
-            Ball(
-                resource.name, resource.value, centre, radius * factor, resource.name == moment.pose.resource
-            )
+            Ball(resource.name, resource.value, centre, radius * factor, resource.name == moment.pose.resource)
             for (resource, centre, radius), factor in zip(placed, factors.tolist(), strict=True)
         ]
 
@@ -99,8 +95,8 @@ class Staging:
         overhead = figures.PROVIDER_HEIGHT + radius + 0.04 + self.bob
         if pose.action == "hand-over":
             to_x, to_y = next(r.position for r in self.level.receivers if r.name == pose.receiver)
-            across = 0.55 * ease(moment.progress, 0, 0.55) + 0.2 * ease(moment.progress, 0.62, 1)
-            height = overhead + (0.8 - overhead) * ease(moment.progress, 0.12, 0.66)
+            across = 0.64 * ease(moment.progress, 0, 0.5) + 0.14 * ease(moment.progress, 0.62, 1)
+            height = overhead + (0.8 - overhead) * ease(moment.progress, 0.12, 0.78)
             taken = ease(moment.progress, 0.74, 1)
             return (x + (to_x - x) * across, y + (to_y - y) * across, height), radius * max(1 - taken, 0.01)
         if pose.action in ("pick-up", "put-down"):
