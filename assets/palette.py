@@ -13,7 +13,8 @@ def rgb(code: str) -> Colour:
 
 def mix(one: Colour, other: Colour, share: float | NDArray[np.float64]) -> Colour:
     """From `one` (0) to `other` (1). An array of shares gives an array of colours."""
-    return one + (other - one) * np.clip(np.asarray(share), 0, 1)[..., None]
+    mixed: Colour = one + (other - one) * np.clip(np.asarray(share), 0, 1)[..., None]
+    return mixed
 
 
 HAT = rgb("#FFC72E")

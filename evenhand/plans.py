@@ -16,7 +16,7 @@ def read_plan(path: Path, level: Level) -> list[Step]:
     left = {folded(resource.name): resource for resource in level.resources}
     receivers = {folded(receiver.name): receiver.name for receiver in level.receivers}
     steps = []
-    for line in read_table(path, kind="plan", required=("resource", "receiver")):
+    for line in read_table(path, kind="plan", required=("resource", "receiver"), optional=("start",)):
         try:
             resource = _resource(line.cells["resource"], left, level)
             steps.append(Step(resource.name, _receiver(line.cells["receiver"], receivers), _start(line)))

@@ -1,6 +1,7 @@
 """Tables as text: the one reader of users' CSV files, and the writer of ours."""
 
 import csv
+import difflib
 import io
 import itertools
 import math
@@ -27,12 +28,15 @@ class Line:
     cells: Mapping[str, str]
 
 
-def read_table(path: Path, *, kind: str, required: Sequence[str]) -> list[Line]:
+def read_table(path: Path, *, kind: str, required: Sequence[str], optional: Sequence[str] = ()) -> list[Line]:
     """The rows under the header, which is the first row that names all the `required` columns."""
     with reading(path, kind=kind, megabytes=100) as text:
         header, rows = _find_header(text, required)
         if repeated := [name for name in header if name and header.count(name) > 1]:
             raise InputError(f"the column {repeated[0]!r} is there twice. Remove one.")
+        for name in set(optional) - set(header):  # other columns are passed over, so a misspelt one would be lost
+            if near := difflib.get_close_matches(name, header, n=1, cutoff=0.8):
+                raise InputError(f"unknown column {near[0]!r}. Did you mean {name!r}? If not, rename it.")
         lines = []
         for number, cells in rows:
             if any(cells[len(header) :]):

@@ -96,10 +96,7 @@ def _arc(count: int, at_least: float) -> list[Point]:
         along = abs(steps) / radius
         behind = along <= per_quarter
         along = along if behind else 2 * per_quarter - along
-        if along <= flank:
-            angle = math.asin(along * side_gap)
-        else:
-            angle = math.acos((per_quarter - along) * _DEPTH_GAP)
+        angle = math.asin(along * side_gap) if along <= flank else math.acos((per_quarter - along) * _DEPTH_GAP)
         x, y = radius * math.sin(angle), radius * math.cos(angle)
         points.append((math.copysign(x, steps), y if behind else -y))
     return points

@@ -1,7 +1,9 @@
 """Panda3D drawing into memory, with no display and no ShowBase."""
 
+import atexit
 import functools
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -20,13 +22,18 @@ _MENDS = {
 }
 
 
+_Surface = tuple[core.GraphicsEngine, core.GraphicsOutput]
+
+# Panda3D 1.10 never frees a software buffer's pixels, so a closed canvas leaves its buffer for the next of its size.
+_spare: defaultdict[tuple[int, int], list[_Surface]] = defaultdict(list)
+
+
 class Canvas:
-    """A buffer of a fixed size. It must be closed: left to the interpreter's exit, the software one crashes."""
+    """A buffer of a fixed size, to be closed after use."""
 
     def __init__(self, size: tuple[int, int], renderer: RendererName) -> None:
         self.size = size
-        self._engine = core.GraphicsEngine()
-        self.renderer, self._buffer = self._open(renderer)
+        self.renderer, (self._engine, self._buffer) = _open(size, renderer)
         self._texture = core.Texture("frame")
         self._buffer.add_render_texture(self._texture, core.GraphicsOutput.RTM_copy_ram)
         self._buffer.set_clear_color_active(True)
@@ -37,7 +44,15 @@ class Canvas:
         self._buffer.make_display_region().set_camera(self._camera)
 
     def close(self) -> None:
-        self._engine.remove_all_windows()
+        self._camera_node.set_scene(core.NodePath())  # else it and the scene keep each other alive
+        self._camera.detach_node()
+        if self.renderer == "software":
+            self._buffer.remove_all_display_regions()
+            self._buffer.clear_render_textures()
+            self._texture.clear()
+            _spare[self.size].append((self._engine, self._buffer))
+        else:
+            self._engine.remove_all_windows()
         _collect_states()
 
     def draw(
@@ -67,35 +82,40 @@ class Canvas:
         pixels: Any = self._texture.get_ram_image()  # a buffer, which its stub does not say
         return Image.frombuffer("RGBX", self.size, pixels, "raw", "RGBX", 4 * self._texture.get_x_size(), -1)
 
-    def _open(self, wanted: RendererName) -> tuple[str, core.GraphicsOutput]:
-        if wanted == "gl" or (wanted == "auto" and _may_have_a_gpu()):
-            if buffer := self._buffer_on("gl"):
-                driver = buffer.get_gsg().get_driver_renderer().lower()
-                if wanted == "gl" or not any(name in driver for name in _GL_WITHOUT_A_GPU):
-                    return "gl", buffer
-                self._engine.remove_all_windows()
-            elif wanted == "gl":
-                raise InputError(_MENDS["gl"])
-        if buffer := self._buffer_on("software"):
-            return "software", buffer
-        raise InputError(_MENDS["software"])
-
-    def _buffer_on(self, renderer: str) -> core.GraphicsOutput | None:
-        if not (pipe := _pipe(renderer)):
-            return None
-        wanted = core.FrameBufferProperties()
-        wanted.set_rgba_bits(8, 8, 8, 8)
-        wanted.set_rgb_color(True)
-        wanted.set_depth_bits(24)
-        window = core.WindowProperties(size=self.size)
-        buffer = self._engine.make_output(pipe, "canvas", 0, wanted, window, core.GraphicsPipe.BF_refuse_window)
-        self._engine.open_windows()
-        return buffer if buffer and buffer.is_valid() else None
-
 
 def in_colour(image: Image.Image, mode: str) -> Image.Image:
     """What `Canvas.draw` drew, as "RGBa" to lay over something, or as opaque "RGB"."""
     return Image.frombytes(mode, image.size, image.tobytes(), "raw", {"RGBa": "BGRa", "RGB": "BGRX"}[mode])
+
+
+def _open(size: tuple[int, int], wanted: RendererName) -> tuple[str, _Surface]:
+    if wanted == "gl" or (wanted == "auto" and _may_have_a_gpu()):
+        if surface := _new_surface(size, "gl"):
+            driver = surface[1].get_gsg().get_driver_renderer().lower()
+            if wanted == "gl" or not any(name in driver for name in _GL_WITHOUT_A_GPU):
+                return "gl", surface
+            surface[0].remove_all_windows()
+        elif wanted == "gl":
+            raise InputError(_MENDS["gl"])
+    if _spare[size]:
+        return "software", _spare[size].pop()
+    if surface := _new_surface(size, "software"):
+        atexit.register(surface[0].remove_all_windows)  # left open to the very end, it crashes the interpreter
+        return "software", surface
+    raise InputError(_MENDS["software"])
+
+
+def _new_surface(size: tuple[int, int], renderer: str) -> _Surface | None:
+    if not (pipe := _pipe(renderer)):
+        return None
+    wanted = core.FrameBufferProperties()
+    wanted.set_rgba_bits(8, 8, 8, 8)
+    wanted.set_rgb_color(True)
+    wanted.set_depth_bits(24)
+    engine, window = core.GraphicsEngine(), core.WindowProperties(size=size)
+    buffer = engine.make_output(pipe, "canvas", 0, wanted, window, core.GraphicsPipe.BF_refuse_window)
+    engine.open_windows()
+    return (engine, buffer) if buffer and buffer.is_valid() else None
 
 
 @functools.cache

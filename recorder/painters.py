@@ -91,9 +91,9 @@ class BackdropPainter:
 
 
 def _tile_for(size: Size, samples: int) -> Size:
-    """The largest tile that divides `size` evenly. The software renderer wants a width of a multiple of 4."""
+    """A tile that divides `size` about evenly. Its sides are rounded up, so that few sizes of buffer ever arise."""
     width, height = (math.ceil(side / math.ceil(side * samples / _LARGEST_TILE)) for side in size)
-    return 4 * math.ceil(width / 4), height
+    return 32 * math.ceil(width / 32), 16 * math.ceil(height / 16)
 
 
 def _tiles(area: Rectangle, tile: Size) -> Iterator[Rectangle]:

@@ -1,6 +1,7 @@
 """The `evenhand` command. Each subcommand parses its arguments, calls the library and prints."""
 
 import io
+import signal
 import sys
 from typing import Annotated
 
@@ -43,6 +44,7 @@ def _options(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a redirected Windows console is not UTF-8
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that unfinished files are removed
     try:
         app(prog_name="evenhand")
     except InputError as error:

@@ -114,7 +114,8 @@ class Chase:
 
     def _turned(self, time: float) -> float:
         """The provider's heading, averaged over the last seconds: it turns about at every ball and receiver."""
-        return float(_BELL @ self._playback.headings(time - 0.7 + 0.7 * _NEARBY))
+        recent = np.maximum(time - 0.7 + 0.7 * _NEARBY, 1.5)  # at first the provider faces the camera
+        return float(_BELL @ self._playback.headings(recent))
 
 
 CAMERAS: dict[str, type[Follow | Chase | Overview]] = {"follow": Follow, "chase": Chase, "overview": Overview}

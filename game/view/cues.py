@@ -29,7 +29,7 @@ class Label:
 
 class Cues:
     def __init__(self, run: Run, title: str, size: Size, home: Viewpoint) -> None:
-        self._run, self._title, self._size = run, title, size
+        self._run, self._title, self._size, self._home = run, title, size, home
         self._scores = tuple(scores_of(run).items())
         self._group = {group: index for index, group in enumerate(run.level.groups)}
         self._card_unit = max(min(size[0] / 1060, max(size[1] / 720, 0.55)), 0.1)
@@ -45,24 +45,25 @@ class Cues:
     def labels(self, staging: Staging, closing: float = 0.0) -> list[Label]:
         """`closing` is the number of seconds since the run ended."""
         board = _Board(self._size, staging.hats())
-        self._cards(board, staging.moment.time, closing)
+        self._cards(board, staging, closing)
         self._name_tags(board, staging)
         self._gains(board, staging, staging.moment.time + closing)
         self._values(board, staging)
         return board.labels
 
-    def _cards(self, board: "_Board", time: float, closing: float) -> None:
-        level, edge = self._run.level, 16 * self._card_unit
-        card = badges.title_card(self._title, level.name, int(time + 1e-9), level.time_limit, self._card_unit)
-        board.place("clock", card, [(edge, edge), (edge, self._size[1] - edge - card.height)])
+    def _cards(self, board: "_Board", staging: Staging, closing: float) -> None:
+        level, (width, height), edge = self._run.level, self._size, round(16 * self._card_unit)
+        seconds = int(staging.moment.time + 1e-9)
+        card = badges.title_card(self._title, level.name, seconds, level.time_limit, self._card_unit)
+        if staging.view.position != self._home.position:  # hats sweep past: fade for them, rather than jump about
+            right, bottom = edge + card.width, edge + card.height
+            gap = min(max(h.left - right, h.top - bottom, edge - h.right, edge - h.bottom) for h in board.hats)
+            card = _faded(card, ease(gap, 0, 2 * edge))
+        board.place("clock", card, [(edge, edge)])
         if closing:
-            card = badges.score_card(self._scores, _METRICS, self._card_unit)
-            left = self._size[0] - edge - card.width
-            board.place(
-                "scores",
-                _faded(card, ease(closing, 0, 0.3)),
-                [(left, edge), (left, self._size[1] - edge - card.height)],
-            )
+            card = _faded(badges.score_card(self._scores, _METRICS, self._card_unit), ease(closing, 0, 0.3))
+            left = width - edge - card.width
+            board.place("scores", card, [(left, edge), (left, height - edge - card.height)])
 
     def _name_tags(self, board: "_Board", staging: Staging) -> None:
         bodies = staging.bodies()
@@ -75,21 +76,22 @@ class Cues:
             tags = [partial(self._tag, receiver.name, *look)] * self._named + [partial(badges.small_tag, "", *look)]
             for tag in tags:
                 if board.place(receiver.name, tag(), board.round(figure, tag(), "NWES"), rather_not=bodies):
+                    board.tags[receiver.name] = board.labels[-1].box
                     break
 
     def _gains(self, board: "_Board", staging: Staging, clock: float) -> None:
+        """Straight above the receiver's tag, or else on its body: to the side it would seem to be a neighbour's."""
         for delivery in reversed(self._run.deliveries):
-            age = (clock - delivery.time) / _GAIN_SECONDS
-            tag = (
-                next((label for label in board.labels[::-1] if label.about == delivery.receiver), None)
-                if 0 < age < 1
-                else None
-            )
-            if tag:
-                gain = badges.gain_tag(f"+{delivery.value:.3g}", self._unit)
-                rise = 12 * self._unit * (1 - (1 - age) ** 3)
-                spots = [(x, y - rise) for x, y in board.round(tag.box, gain, "NWE")]
-                board.place("gain", _faded(gain, ease(age, 0, 0.07) * ease(age, 1, 0.75)), spots)
+            if not 0 < (age := (clock - delivery.time) / _GAIN_SECONDS) < 1:
+                continue
+            index = [receiver.name for receiver in staging.level.receivers].index(delivery.receiver)
+            hat, tag = board.hats[index], board.tags.get(delivery.receiver)
+            gain, rise = badges.gain_tag(f"+{delivery.value:.3g}", self._tag_unit), round(10 * self._tag_unit)
+            rising = Image.new("RGBA", (gain.width, gain.height + rise))
+            rising.paste(_faded(gain, ease(age, 0, 0.07) * ease(age, 1, 0.75)), (0, round(rise * (1 - age) ** 3)))
+            x = (hat.left + hat.right - gain.width) / 2
+            above = [(x, tag.top - rising.height - 1)] if tag and tag.bottom <= hat.top else []
+            board.place("gain", rising, [*above, *((x, hat.bottom + 1 + k * rise) for k in range(12))])
 
     def _values(self, board: "_Board", staging: Staging) -> None:
         handing_over = staging.moment.pose.action == "hand-over" and staging.moment.progress > 0.15
@@ -97,7 +99,7 @@ class Cues:
         for ball, box in zip(staging.balls, balls, strict=True):
             if board.shows(box) and not (ball.held and handing_over):
                 tag = badges.value_tag(f"{ball.value:.3g}", self._tag_unit)
-                spots = board.round(box, tag, "NEW" if ball.held else "SWE")
+                spots = board.round(box, tag, "NEW" if ball.held else "SWEN")
                 board.place(ball.name, tag, spots, rather_not=provider if ball.held else balls[:50])
 
 
@@ -107,6 +109,7 @@ class _Board:
     def __init__(self, size: Size, hats: list[Box]) -> None:
         self._size, self.hats = size, hats
         self.labels: list[Label] = []
+        self.tags: dict[str, Box] = {}
         self._claimed = np.array(hats)
 
     def shows(self, box: Box) -> bool:

@@ -16,11 +16,9 @@ from levels.layout import Point
 
 _RECENT = np.linspace(0, 1, 9)
 _WEIGHTS = np.sin(np.pi * (0.08 + 0.84 * _RECENT)) / np.sin(np.pi * (0.08 + 0.84 * _RECENT)).sum()
-_EASE, _TURN, _GAZE = (
-    0.16,
-    0.32,
-    0.6,
-)  # seconds that starting, turning and a receiver's glance are spread over
+_EASE = 0.16  # seconds that starting and stopping are spread over
+_TURN = 0.24  # … turning
+_GAZE = 0.6  # … and a receiver's glance
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,9 @@ class Playback:
     def __init__(self, run: Run) -> None:
         self.run = run
         self._times, self._x, self._y, headings = np.array([pose[:4] for pose in run.track]).T.copy()
-        self._headings = np.unwrap(np.append(180.0, headings), period=360)  # it starts facing the camera
+        headings = np.unwrap(np.append(180.0, headings), period=360)  # it starts facing the camera
+        turned_by = self._times + np.minimum(np.append(np.diff(self._times), np.inf), _TURN / 2)
+        self._turns = np.column_stack([self._times, turned_by]).ravel(), np.repeat(headings, 2)[1:-1]
         self._walked = np.append(0, np.cumsum(np.hypot(np.diff(self._x), np.diff(self._y))))
         self._delivery_times = [delivery.time for delivery in run.deliveries]
         self._ledgers = [Ledger.opening(run.level)]
@@ -61,7 +61,7 @@ class Playback:
 
     def headings(self, times: Array) -> Array:
         """In degrees, without jumps of 360."""
-        return self._headings[np.searchsorted(self._times, times, side="left")]
+        return np.interp(times, *self._turns)
 
     def at(self, time: float) -> Moment:
         tick = to_ticks(time)

@@ -56,21 +56,18 @@ class Staging:
 
     def reach(self) -> list[Box]:
         """Boxes that hold everything that moves, with its limbs and shadow."""
-        provider = _PROVIDER_REACH[None] + np.array([*self.moment.position, 0, 0])
-        return [
-            box for spheres in (self._feet + _REACH, provider, self._ball_spheres()) for box in self.view.boxes(spheres)
-        ]
+        hands = [(*ball.centre, ball.radius + 0.22) for ball in self.balls if ball.held]
+        provider = np.vstack([_PROVIDER_REACH + np.array([*self.moment.position, 0, 0]), *hands])[None]
+        everything = self._feet + _REACH, provider, self._ball_spheres()
+        return [box for spheres in everything for box in self.view.boxes(spheres)]
 
     def _ball_spheres(self) -> Array:
+        """Round each ball, and round its shadow."""
         spheres = [
-            [
-                (*b.centre, b.radius),
-                (*b.centre, b.radius + 0.22 * b.held),
-                (b.centre[0] + 0.2 * b.radius, b.centre[1], 0, 1.35 * b.radius),
-            ]
-            for b in self.balls
+            [(*ball.centre, ball.radius), (ball.centre[0] + 0.2 * ball.radius, ball.centre[1], 0, 1.35 * ball.radius)]
+            for ball in self.balls
         ]
-        return np.array(spheres).reshape(-1, 3, 4)
+        return np.array(spheres).reshape(-1, 2, 4)
 
     def _balls(self) -> list[Ball]:
         moment, placed = self.moment, []

@@ -1,0 +1,20 @@
+"""Redraw the manual's pictures."""
+
+from pathlib import Path
+
+import evenhand
+
+HERE = Path(__file__).parent
+
+five = evenhand.run("5-receivers", "neediest-first")
+evenhand.record(five, HERE / "follow.png", at=7.5)
+evenhand.record(five, HERE / "overview.png", at=0, camera="overview", plain=True, size=(800, 450))
+evenhand.record(five, HERE / "chase.png", at=7.7, camera="chase", size=(800, 450))
+
+groups = ["red", "blue", "green", "pink", "maroon"]
+crowd = evenhand.Level(
+    name="crowd",
+    receivers=[{"group": groups[index % 5], "satisfaction": index * 7 % 11 / 10} for index in range(40)],
+    resources=[{"value": value / 10} for value in range(3, 10)],
+)
+evenhand.record(evenhand.run(crowd, "neediest-first"), HERE / "crowd.png", at=3)

@@ -1,0 +1,124 @@
+import csv
+import dataclasses
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from made_up import THE_FOUR, played_by_a_person
+
+import evenhand
+
+TINY = "--size", "160x90", "--fps", 2
+KEYS = ["sd", "nh", "gc", "fi", "tgb", "mean", "min", "waste"]
+
+
+def test_bare_record_writes_into_runs_and_never_replaces(cli):
+    results = [cli("record", *TINY) for _ in range(2)]
+    stem = "3-receivers-neediest-first"
+    assert {path.name for path in Path("runs").iterdir()} == {
+        f"{stem}{n}.{s}" for n in ("", "-2") for s in ("mp4", "json")
+    }
+    assert f"{evenhand.score(f'runs/{stem}.json')['tgb']:.3f}" in results[0].stdout
+    assert "100%" in results[0].stderr
+
+
+def test_recording_a_log_leaves_it_alone(cli):
+    played_by_a_person().save("mine.json")
+    before = Path("mine.json").read_bytes()
+    assert cli("record", "mine.json", "-o", "mine.mp4", *TINY).returncode == 0
+    assert Path("mine.json").read_bytes() == before and Path("mine.mp4").exists()
+
+
+def test_recording_replaces_neither_a_persons_log_nor_another_file(cli, write):
+    played_by_a_person().save("mine.json")
+    write("data.json", "[1, 2]")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert [cli("record", "-o", name, *TINY).returncode for name in ("mine.mp4", "data.mp4")] == [2, 2]
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_results_stay_clean_when_a_strategy_prints(cli, write):
+    write("loud.py", "print('loading')\ndef strategy(now):\n    print('thinking')\n")
+    result = cli("run", "2-receivers", "loud.py", "--format", "json")
+    scores = evenhand.score(evenhand.run("2-receivers", lambda now: None))
+    assert json.loads(result.stdout) == [{"log": None, "level": "2-receivers", "provider": "loud.py", **scores}]
+    assert "thinking" in result.stderr
+
+
+def test_a_bad_log_costs_only_its_row(cli, write):
+    for name in THE_FOUR[:2]:
+        evenhand.run(name, "random").save(f"class/{name}/run.json")
+    write("class/bad.json", "{")
+    result = cli("score", "class", "--format", "csv")
+    rows = list(csv.DictReader(io.StringIO(result.stdout)))
+    assert (result.returncode, [row["level"] for row in rows]) == (1, THE_FOUR[:2])
+    assert list(rows[0]) == ["log", "level", "provider", *KEYS]
+    assert float(rows[0]["nh"]) == evenhand.score(rows[0]["log"])["nh"]
+    assert "bad.json" in result.stderr
+    assert cli("score", "class/bad.json").returncode == 2
+
+
+def test_a_row_for_each_delivery(cli):
+    log = evenhand.run("2-receivers", "favour:red")
+    log.save("run.json")
+    first, second = json.loads(cli("score", "run.json", "--deliveries", "--format", "json").stdout)
+    assert (first["resource"], first["receiver"], first["group"], second["after"]) == ("ball-2", "red-1", "red", 1)
+    assert first["before"] == pytest.approx(0.1 - 0.003 * first["time"])
+
+
+def test_names_stay_text(cli):
+    level = dataclasses.replace(evenhand.load_level("2-receivers"), name="=1+1 [/bold] :smile: Ζωή")
+    evenhand.run(level, "none").save("run.json")
+    assert level.name in cli("score", "run.json").stdout
+    assert f",'{level.name}," in cli("score", "run.json", "--format", "csv").stdout
+
+
+def test_the_listings(cli):
+    assert [row["name"] for row in json.loads(cli("levels", "--format", "json").stdout)] == THE_FOUR
+    assert all(name in cli("strategies").stdout for name in ("neediest-first", "favour:GROUP"))
+
+
+@pytest.mark.parametrize("command", ["record", "run", "score", "levels", "strategies"])
+def test_each_help_has_an_example(cli, command):
+    assert f"Example: evenhand {command}" in cli(command, "--help").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("run absent.toml none", "absent.toml: cannot read"),
+        ("run 2-receivers none -o run.mp4", "use `record`"),
+        ("run 2-receivers none --seed -1", "seed"),
+        ("run 2-receivers none -o file/run.json", "cannot write"),
+        ("record 2-receivers", "a level and a strategy"),
+        ("record --size big", "1280x720"),
+        ("record --at 99", "the run ends at"),
+        ("score .", "no log"),
+    ],
+)
+def test_bad_input_ends_with_status_2_and_leaves_nothing(cli, write, line, message):
+    write("file", "")
+    result = cli(*line.split())
+    assert (result.returncode, result.stdout) == (2, "")
+    assert message in result.stderr and "Traceback" not in result.stderr
+    assert [path.name for path in Path().iterdir()] == ["file"]
+
+
+def python(script):
+    return subprocess.run([sys.executable, script], capture_output=True, text=True, check=False)
+
+
+def test_running_and_scoring_load_nothing_heavy(write):
+    source = "import sys, evenhand\nevenhand.score(evenhand.run('2-receivers', 'random'))\nprint(*sys.modules)"
+    loaded = set(python(write("mine.py", source)).stdout.split())
+    assert "evenhand" in loaded and not loaded & {"panda3d", "imageio", "typer", "PIL"}
+
+
+def test_a_users_file_that_hides_a_package_is_named(write):
+    write("levels/mine.toml", "")
+    assert python(write("mine.py", "import evenhand")).returncode == 0
+    hiding = write("game.py", "")
+    assert f"{hiding} hides" in python("mine.py").stderr

@@ -1,0 +1,68 @@
+import itertools
+
+import numpy as np
+import pytest
+from made_up import THE_FOUR, crowd, played_by_a_person
+from seeing import staged
+
+import evenhand
+from game.view import badges
+from game.view.cameras import CAMERAS
+from game.view.cues import Cues
+from game.view.playback import Playback
+from game.view.staging import Staging
+
+
+def labelled(log, camera, size, step):
+    playback = Playback(log)
+    camera = CAMERAS[camera](playback, size)
+    cues = Cues(log, log.provider, size, camera.home)
+    for time in np.arange(0, log.duration + 2, step):
+        moment = min(time, log.duration)
+        staging = Staging(log.level, playback.at(moment), camera.at(moment))
+        yield staging, cues.labels(staging, time - moment)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (480, 270)])
+@pytest.mark.parametrize("camera", CAMERAS)
+@pytest.mark.parametrize("level", ["5-receivers", crowd(speed=6, time_limit=15)], ids=["five", "forty"])
+def test_labels_never_overlap_or_hide_a_hat(level, camera, size):
+    for staging, labels in labelled(evenhand.run(level, "random"), camera, size, 0.7):
+        boxes = [label.box for label in labels]
+        assert boxes or camera == "chase"
+        assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
+        assert not any(a.overlaps(hat) for a in boxes for hat in staging.hats())
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (480, 270)])
+@pytest.mark.parametrize("camera", ["follow", "overview"])
+@pytest.mark.parametrize("level", THE_FOUR)
+def test_no_cue_is_missing_in_the_four(level, camera, size):
+    log = evenhand.run(level, "neediest-first")
+    for staging, labels in labelled(log, camera, size, 0.25):
+        shown, time = {label.about for label in labels}, staging.moment.time
+        assert {"clock", *log.final, *staging.moment.ground} <= shown
+        if time < log.duration:
+            assert ("gain" in shown) == any(0 < time - delivery.time < 1.5 for delivery in log.deliveries)
+            assert "scores" not in shown
+    assert "scores" in shown
+
+
+def test_forty_receivers_all_get_a_tag():
+    log = evenhand.run(crowd(), "neediest-first")
+    _, labels = next(labelled(log, "follow", (1280, 720), 1))
+    assert set(log.final) <= {label.about for label in labels}
+
+
+def test_accents_greek_and_cyrillic_have_their_own_glyphs():
+    letters = "eéőłΩώЖї\U0010ffff"  # the last has no glyph in any font
+    assert len({badges.name_tag(letter, 0, "#ff0000", 50, 1).tobytes() for letter in letters}) == len(letters)
+
+
+@pytest.mark.parametrize("log", [evenhand.run("5-receivers", "random"), played_by_a_person()], ids=["script", "person"])
+def test_the_provider_and_the_balls_never_jump(log):
+    stagings = [staged(log, time, (640, 360), "overview") for time in np.arange(0, log.duration, 1 / 60)]
+    for before, after in itertools.pairwise(stagings):
+        assert abs(before.moment.heading - after.moment.heading) < 20
+        earlier = {ball.name: ball.centre for ball in before.balls}
+        assert all(np.linalg.norm(np.subtract(ball.centre, earlier[ball.name])) < 0.25 for ball in after.balls)

@@ -1,0 +1,97 @@
+import dataclasses
+import json
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from made_up import logs, played_by_a_person
+
+import evenhand
+from evenhand import InputError, load_log
+
+
+@pytest.fixture
+def saved():
+    evenhand.run("3-receivers", "neediest-first").save("run.json")
+    return json.loads(Path("run.json").read_text(encoding="utf-8"))
+
+
+@given(logs)
+def test_a_saved_log_loads_equal(log):
+    with tempfile.TemporaryDirectory() as folder:
+        log.save(Path(folder, "run.json"))
+        assert load_log(Path(folder, "run.json")) == log
+
+
+def test_a_logs_attributes_are_its_keys(saved):
+    log = load_log("run.json")
+    assert " ".join(saved) == "format version evenhand level provider seed duration ended deliveries final track"
+    for key in saved.keys() - {"level", "deliveries", "track"}:
+        assert getattr(log, key) == saved[key]
+    assert saved["deliveries"][0] == dataclasses.asdict(log.deliveries[0])
+    assert evenhand.Level(**saved["level"]) == log.level
+
+
+def test_two_processes_write_the_same_bytes(cli):
+    for name in "ab":
+        cli("run", "5-receivers", "random", "--seed", 7, "-o", f"{name}.json")
+    assert Path("a.json").read_bytes() == Path("b.json").read_bytes()
+
+
+def test_a_log_that_went_through_an_editor_still_loads(saved, write):
+    text = json.dumps(saved | {"note": "pilot"}, indent=4, sort_keys=True).replace("\n", "\r\n")
+    assert load_log(write("edited.json", text.encode("utf-8-sig"))) == load_log("run.json")
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "message"),
+    [
+        (["final", "red-1"], 0.5, "final: 'red-1' has 0.5"),
+        (["final", "nobody"], 0.5, "nobody"),
+        (["deliveries", 1, "satisfaction", "blue-1"], 0.4, "deliveries #2, satisfaction"),
+        (["deliveries", 0, "value"], 0.8, "the level says 0.9"),
+        (["deliveries", 1, "resource"], "ball-4", "already given"),
+        (["deliveries", 1, "receiver"], "nobody", "no receiver"),
+        (["deliveries", 1, "time"], 1.0, "out of order"),
+        (["deliveries", 0, "time"], 3.001, "sixtieths"),
+        (["deliveries", 0, "time"], float("nan"), "finite"),
+        (["duration"], 20, "final"),
+        (["ended"], "time-up", "ended"),
+        (["level", "decay"], 0.004, "the rules give"),
+        (["level", "time_limit"], 5, "past the time limit"),
+        (["track", 2, "time"], 0, "track #3"),
+        (["track", 1, "resource"], "ball-9", "track #2"),
+        (["track"], [], "track"),
+        (["version"], 2, "upgrade"),
+        (["format"], "other", "not an Evenhand log"),
+    ],
+)
+def test_a_damaged_log_is_reported(saved, write, place, value, message):
+    part = saved
+    for step in place[:-1]:
+        part = part[step]
+    part[place[-1]] = value
+    with pytest.raises(InputError, match=f"bad.json: .*{message}"):
+        load_log(write("bad.json", json.dumps(saved)))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [('{"format": "evenh', "cut short"), ("[" * 10**5, "deeply"), ("[]", "not an")],
+    ids=str.__len__,
+)
+def test_a_file_that_is_no_log_is_reported(write, text, message):
+    with pytest.raises(InputError, match=message):
+        load_log(write("bad.json", text))
+
+
+def test_no_run_replaces_a_persons_log():
+    played = played_by_a_person()
+    played.save("mine.json")
+    played.save("mine.json")
+    for other in (evenhand.run("2-receivers", "none"), dataclasses.replace(played, attempt=2)):
+        with pytest.raises(InputError, match="a person's log"):
+            other.save("mine.json")
+    assert load_log("mine.json") == played
+    assert [path.name for path in Path().iterdir()] == ["mine.json"]

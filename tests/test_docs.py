@@ -1,0 +1,41 @@
+"""The manual's examples work, and its links lead somewhere."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import evenhand
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def examples(page):
+    return re.findall(r"```(python|console|toml|csv)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+def test_the_examples_run(page, cli, write):
+    for language, text in examples(page):
+        if language == "python":
+            script = "mine.py" if "def strategy" in text else "example.py"
+            small = text.replace('.mp4")', '.mp4", size=(160, 90), fps=2)')
+            assert subprocess.run([sys.executable, write(script, small)], check=False).returncode == 0, text
+        elif language == "console":
+            for line in text.splitlines():
+                small = ["--size", "160x90", "--fps", 2] if ".mp4" in line else []
+                assert cli(*shlex.split(line)[1:], *small).returncode == 0, line
+        elif language == "toml":
+            assert evenhand.run(write("level.toml", text), "neediest-first").ended == "delivered-all"
+        else:
+            assert len(evenhand.run("3-receivers", write("plan.csv", text)).deliveries) == text.count("\n") - 1
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
