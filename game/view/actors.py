@@ -47,7 +47,6 @@ class ReceiverActor:
             arm.set_pos(side * 0.5, 0.08, 0.76)
         self._hat = kit.hat.copy_to(self._root)
         self._hat.set_transparency(TransparencyAttrib.M_alpha)
-        self._hat.set_bin("fixed", 1)
         self._lining = kit.lining.copy_to(parent)
 
     def pose(self, staging: Staging) -> None:

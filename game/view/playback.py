@@ -61,7 +61,7 @@ class Playback:
 
     def headings(self, times: Array) -> Array:
         """In degrees, without jumps of 360."""
-        return np.interp(times, *self._turns)
+        return np.asarray(np.interp(times, *self._turns))
 
     def at(self, time: float) -> Moment:
         tick = to_ticks(time)

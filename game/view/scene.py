@@ -18,7 +18,6 @@ class Scene:
 
     def __init__(self, level: Level, sides: int) -> None:
         self.root = NodePath("scene")
-        self.root.set_bin("fixed", 0)  # Panda3D would sort by address, and pixels that tie would vary from run to run
         self.scenery = self.root.attach_new_node("scenery")
         self.figures = self.root.attach_new_node("figures")
         self._build_scenery(level)

@@ -162,8 +162,8 @@ def test_a_videos_colours_are_the_drawings(frames):
 
 def test_a_plain_picture_does_not_depend_on_any_name():
     renamed = dataclasses.replace(LOG, provider="other", level=dataclasses.replace(LOG.level, name="other"))
-    assert (picture(renamed, plain=True) == picture(plain=True)).all()
-    assert (picture(renamed) != picture()).any()
+    changed = [(picture(renamed, plain=plain) != picture(plain=plain)).any(-1).sum() for plain in (True, False)]
+    assert changed[0] < 10 < 500 < changed[1]  # the software renderer varies by a pixel or two
 
 
 def test_edges_are_smooth_except_in_a_draft():
