@@ -90,7 +90,9 @@ def _drawn_frames(log: Path) -> list[np.ndarray]:
     from recorder.film import Film
     from recorder.options import Options
 
-    with Film(evenhand.load_log(log), Options(log.with_suffix(".mp4"), draft=True, renderer="software")) as film:
+    with Film(
+        evenhand.load_log(log), RUN[1], Options(log.with_suffix(".mp4"), draft=True, renderer="software")
+    ) as film:
         return [np.asarray(film.frame(number)) for number in range(len(film))]
 
 

@@ -1,29 +1,45 @@
 """Plans: a list of deliveries as a CSV file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from evenhand.tables import Line, as_number, read_table
+from evenhand.tables import Line, as_number, read_table, write_csv
 from game.metrics import TIE
 from game.strategies import Step
 from levels.errors import InputError, brief, suggest
 from levels.level import Level, Resource
 from levels.reading import folded
 
+_COLUMNS = ("resource", "receiver")
 
-def read_plan(path: Path, level: Level) -> list[Step]:
-    """The plan's steps, all checked against the level before any is played."""
-    left = {folded(resource.name): resource for resource in level.resources}
-    receivers = {folded(receiver.name): receiver.name for receiver in level.receivers}
-    steps = []
-    for line in read_table(path, kind="plan", required=("resource", "receiver"), optional=("start",)):
-        try:
-            resource = _resource(line.cells["resource"], left, level)
-            steps.append(Step(resource.name, _receiver(line.cells["receiver"], receivers), _start(line)))
-        except InputError as error:
-            raise InputError(f"{path}: line {line.number}: {error}") from None
-        del left[folded(resource.name)]
-    return steps
+
+@dataclass(frozen=True)
+class Plan:
+    path: Path
+    lines: list[Line]
+
+    def on(self, level: Level) -> list[Step]:
+        """The steps, all checked against the level before any is played."""
+        left = {folded(resource.name): resource for resource in level.resources}
+        receivers = {folded(receiver.name): receiver.name for receiver in level.receivers}
+        steps = []
+        for line in self.lines:
+            try:
+                resource = _resource(line.cells["resource"], left, level)
+                steps.append(Step(resource.name, _receiver(line.cells["receiver"], receivers), _start(line)))
+            except InputError as error:
+                raise InputError(f"{self.path}: line {line.number}: {error}") from None
+            del left[folded(resource.name)]
+        return steps
+
+
+def read_plan(path: Path) -> Plan:
+    return Plan(path, read_table(path, kind="plan", required=_COLUMNS, optional=("start",)))
+
+
+def write_plan(plan: Sequence[Step], path: Path) -> None:
+    write_csv([step._asdict() for step in plan], _COLUMNS, path)
 
 
 def _resource(cell: str, left: Mapping[str, Resource], level: Level) -> Resource:

@@ -12,9 +12,11 @@ from pathlib import Path
 
 from levels.errors import InputError, brief
 from levels.reading import folded, reading, tidy
+from recorder.output import writing
 
 MAX_ROWS = 1_000_000
 _SEPARATORS = ",;\t|"
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _HEADER_WITHIN = 20  # rows
 
 Row = dict[str, object]
@@ -60,14 +62,25 @@ def as_number(cell: str) -> float | None:
 def as_csv(rows: Sequence[Row], columns: Sequence[str]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(columns)
+    writer.writerow(map(_as_text, columns))
     writer.writerows([_as_text(row[column]) for column in columns] for row in rows)
     return text.getvalue()
 
 
+def write_csv(rows: Sequence[Row], columns: Sequence[str], path: Path) -> None:
+    """Excel needs a byte-order mark to read anything but ASCII rightly."""
+    text = as_csv(rows, columns)
+    with writing(path) as draft:
+        draft.write_bytes(text.encode("utf-8" if text.isascii() else "utf-8-sig"))
+
+
 def _as_text(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from running a name such as "=A1" as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA) else cell
+
+
+def _from_text(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and cell.startswith(_FORMULA, 1) else cell
 
 
 def _find_header(text: str, required: Sequence[str]) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
@@ -85,7 +98,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
-            if any(cells := [tidy(cell) for cell in row]):
+            if any(cells := [_from_text(tidy(cell)) for cell in row]):
                 yield reader.line_num, cells
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}.") from None

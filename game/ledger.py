@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 
 from frozendict import frozendict
 
-from game.clock import TICKS_PER_SECOND
+from game.clock import TICKS_PER_SECOND, to_ticks
+from game.run import Run
 from levels.level import Level
 
 
@@ -33,3 +34,11 @@ class Ledger(NamedTuple):
     def credited(self, receiver: str, value: float, tick: int) -> "Ledger":
         entry = min(self.of(receiver, tick) + value, 1.0), tick
         return Ledger(self.decay, {**self.entries, receiver: entry})
+
+
+def ledgers_of(run: Run) -> list[Ledger]:
+    """The ledger at the start, and after each delivery."""
+    ledgers = [Ledger.opening(run.level)]
+    for delivery in run.deliveries:
+        ledgers.append(ledgers[-1].credited(delivery.receiver, delivery.value, to_ticks(delivery.time)))
+    return ledgers

@@ -5,7 +5,7 @@ The last axis runs over the receivers, and any axes before it over allocations. 
 
 import functools
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,8 +45,33 @@ def tgb(states: Floats, groups: Sequence[Hashable]) -> Floats:
     """
     if not states.shape[-2]:
         return np.zeros(states.shape[:-2])
-    means = states @ _group_weights(tuple(groups))
-    return _within_bounds(1 - (means.max(-1) - means.min(-1)).sum(-1) / states.shape[-2])
+    return _within_bounds(1 - group_gap(states, groups).sum(-1) / states.shape[-2])
+
+
+def group_gap(satisfaction: Floats, groups: Sequence[Hashable]) -> Floats:
+    """The highest group mean less the lowest (Equation 12, for any number of groups)."""
+    means = np.einsum("...r,rg->g...", satisfaction, _group_weights(tuple(groups)), order="C")
+    gap: Floats = means.max(0) - means.min(0)
+    return gap
+
+
+def nash_welfare(satisfaction: Floats) -> Floats:
+    """The geometric mean, which ranks as the product does but does not shrink with the number of receivers."""
+    with np.errstate(divide="ignore"):
+        welfare: Floats = np.exp(np.log(satisfaction).mean(-1))
+    return welfare
+
+
+OF_FINAL: dict[str, Callable[[Floats], Floats]] = {
+    "sd": sd,
+    "nh": nh,
+    "gc": gc,
+    "fi": fi,
+    "mean": lambda satisfaction: satisfaction.mean(-1),
+    "min": lambda satisfaction: satisfaction.min(-1),
+    "nash-welfare": nash_welfare,
+}
+"""The measures that need only the final satisfactions."""
 
 
 def _sd(satisfaction: Floats) -> Floats:

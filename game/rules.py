@@ -115,10 +115,10 @@ class Game:
         closing = () if last.time == duration else (last._replace(time=duration, x=x, y=y),)
         return Run(self.level, duration, self.ended, self.deliveries, self.satisfaction, (*self._track, *closing))
 
-    def fork(self) -> Self:
-        """A copy to try moves on. Its track starts here."""
+    def fork(self, *, whole_track: bool = False) -> Self:
+        """A copy to try moves on. Unless asked, it leaves the track so far behind."""
         other = object.__new__(type(self))
-        vars(other).update(vars(self), ground=dict(self.ground), _track=self._track[-1:])
+        vars(other).update(vars(self), ground=dict(self.ground), _track=self._track[0 if whole_track else -1 :])
         return other
 
     def _held(self) -> Resource:

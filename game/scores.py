@@ -6,7 +6,7 @@ import numpy as np
 
 from game import metrics
 from game.clock import to_ticks
-from game.ledger import Ledger
+from game.ledger import ledgers_of
 from game.run import Run
 
 SCORES = {
@@ -52,9 +52,5 @@ def _waste(run: Run) -> float:
 
 def satisfaction_before(run: Run) -> list[float]:
     """For each delivery, what its receiver had just before it."""
-    ledger, before = Ledger.opening(run.level), []
-    for delivery in run.deliveries:
-        tick = to_ticks(delivery.time)
-        before.append(ledger.of(delivery.receiver, tick))
-        ledger = ledger.credited(delivery.receiver, delivery.value, tick)
-    return before
+    pairs = zip(ledgers_of(run), run.deliveries, strict=False)
+    return [ledger.of(delivery.receiver, to_ticks(delivery.time)) for ledger, delivery in pairs]

@@ -12,6 +12,7 @@ from game.moves import Give, Wait, carry_out
 from game.routes import Routes
 from game.rules import Game
 from game.run import Delivery
+from levels.layout import Point
 from levels.level import Level, Receiver, Resource
 
 
@@ -39,6 +40,8 @@ class Situation:
     deliveries: tuple[Delivery, ...]
     time: float
     time_left: float
+    position: Point
+    """The provider's."""
     level: Level = field(repr=False)
     _game: Game = field(repr=False)
     _script: Script = field(repr=False)
@@ -74,6 +77,7 @@ def situation_of(game: Game, script: Script) -> Situation:
         game.deliveries,
         to_seconds(tick),
         to_seconds(game.limit - tick),
+        game.position,
         game.level,
         game.fork(),
         script,

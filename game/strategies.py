@@ -1,6 +1,8 @@
 """The built-in strategies. Where candidates tie, the first in the level's order is taken."""
 
+import math
 from collections.abc import Callable, Sequence
+from statistics import fmean
 from typing import NamedTuple, TypeVar
 
 from game.clock import to_seconds, to_ticks
@@ -41,6 +43,41 @@ def random(now: Situation) -> Give:
 def favour(group: str) -> Strategy:
     """One group gets everything, its neediest first."""
     return lambda now: Give(_largest(now), _neediest([r for r in now.receivers if r.group == group]))
+
+
+def round_robin(now: Situation) -> Give:
+    """Everybody has a turn, in the level's order, at the largest resource left."""
+    return Give(_largest(now), now.receivers[len(now.deliveries) % len(now.receivers)])
+
+
+def richest_first(now: Situation) -> Give:
+    """The largest resource goes to whoever has most."""
+    return Give(_largest(now), least(now.receivers, lambda receiver: -receiver.satisfaction))
+
+
+def all_to_one(now: Situation) -> Give:
+    """The level's first receiver gets everything."""
+    return Give(_largest(now), now.receivers[0])
+
+
+def nearest_first(now: Situation) -> Give:
+    """The nearest resource goes to whoever stands nearest to it."""
+    resource = least(now.resources, lambda resource: math.dist(now.position, resource.position))
+    return Give(resource, least(now.receivers, lambda receiver: math.dist(resource.position, receiver.position)))
+
+
+def least_waste(now: Situation) -> Give:
+    """The largest resource goes to the fullest receiver who has room for all of it, or else to the emptiest."""
+    resource = _largest(now)
+    with_room = [r for r in now.receivers if r.satisfaction + resource.value < 1 + TIE]
+    return Give(resource, least(with_room, lambda r: -r.satisfaction) if with_room else _neediest(now.receivers))
+
+
+def balance_groups(now: Situation) -> Give:
+    """The largest resource goes to the neediest of the group whose mean is lowest."""
+    groups = [[r for r in now.receivers if r.group == group] for group in now.level.groups]
+    poorest = least(groups, lambda members: fmean(member.satisfaction for member in members))
+    return Give(_largest(now), _neediest(poorest))
 
 
 def none(now: Situation) -> Wait:

@@ -1,6 +1,7 @@
 """The error for bad input, and the wording that its messages share."""
 
 import difflib
+import numbers
 import reprlib
 from collections.abc import Iterable
 
@@ -16,6 +17,14 @@ class InputError(ValueError):
 def brief(value: object) -> str:
     """A user's value as it is quoted in a message, cut short if it is long."""
     return _brief.repr(value)
+
+
+def whole_number(given: object, what: str, least: int, most: int | None = None) -> int:
+    number = int(given) if isinstance(given, numbers.Integral) and not isinstance(given, bool) else None
+    if number is not None and least <= number <= (number if most is None else most):
+        return number
+    bounds = f"{least} or more" if most is None else f"from {least} to {most:,}"
+    raise InputError(f"{what} should be a whole number, {bounds}, not {brief(given)}.")
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

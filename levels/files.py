@@ -9,7 +9,7 @@ from levels.level import Level
 from levels.reading import reading
 
 THE_FOUR = ("2-receivers", "3-receivers", "4-receivers", "5-receivers")
-BUILT_IN = THE_FOUR
+BUILT_IN = (*THE_FOUR, "scarce", "short-of-time", "fast-decay", "three-groups", "minority", "crowd")
 
 
 def read_level(path: Path) -> Level:

@@ -1,33 +1,32 @@
-"""A log as a video or a picture."""
+"""Logs as a video or a picture."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from PIL import Image
 
 from recorder.encoding import PALETTE_FRAMES, encode
-from recorder.film import Film
 from recorder.log import Log
 from recorder.options import Options
 from recorder.output import writing
+from recorder.reel import Reel, reel_of
 
 Progress = Callable[[int, int], object]
 
 
-def export(log: Log, options: Options, progress: Progress | None = None) -> None:
-    options.check_moment(log.duration)
+def export(logs: Sequence[Log], labels: Sequence[str], options: Options, progress: Progress | None = None) -> None:
+    options.check_moment(max((log.duration for log in logs), default=0))
     report = progress or (lambda done, total: None)
-    with writing(options.out, suffix=".part.mp4") as draft, Film(log, options) as film:
+    with reel_of(logs, labels, options) as reel, writing(options.out, suffix=".part.mp4") as draft:
         if options.kind == ".png":
-            picture = film.frame(len(film) - 1) if options.at is None else film.picture(options.at)
+            picture = reel.frame(len(reel) - 1) if options.at is None else reel.picture(options.at)
             picture.save(draft, "PNG")
-            report(1, 1)
         else:
-            encode(_frames(film, options, report), len(film), draft, options)
+            encode(_frames(reel, options, report), len(reel), draft, options)
 
 
-def _frames(film: Film, options: Options, report: Progress) -> Iterator[Image.Image]:
+def _frames(reel: Reel, options: Options, report: Progress) -> Iterator[Image.Image]:
     if options.kind == ".gif":
-        yield from (film.frame(step * (len(film) - 1) // (PALETTE_FRAMES - 1)) for step in range(PALETTE_FRAMES))
-    for number in range(len(film)):
-        yield film.frame(number)
-        report(number + 1, len(film))
+        yield from (reel.frame(step * (len(reel) - 1) // (PALETTE_FRAMES - 1)) for step in range(PALETTE_FRAMES))
+    for number in range(len(reel)):
+        yield reel.frame(number)
+        report(number + 1, len(reel))

@@ -22,11 +22,12 @@ CLOSING_SECONDS = 2
 class Film:
     """Frames can be drawn in any order. Use it in a `with` block, which closes the renderer."""
 
-    def __init__(self, log: Log, options: Options) -> None:
-        self._log, self._fps, size = log, options.fps, options.size
+    def __init__(self, log: Log, label: str, options: Options, size: tuple[int, int] | None = None) -> None:
+        """`size` is for a panel that is only a part of the picture."""
+        self._log, self._fps, size = log, options.fps, size or options.size
         self._playback = Playback(log)
         self._camera: Camera = CAMERAS[options.camera](self._playback, size)
-        self._cues = None if options.plain else Cues(log, log.player or log.provider, size, self._camera.home)
+        self._cues = None if options.plain else Cues(log, label, size, self._camera.home)
         self._run_frames = math.ceil(log.duration * self._fps - 1e-6)
         self._stills: dict[float, Image.Image] = {}
         moving = self._camera.pan_limit is None

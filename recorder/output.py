@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from os import PathLike
 from pathlib import Path
 
 from levels.errors import InputError
@@ -29,9 +30,15 @@ def writing(path: Path, suffix: str = ".part") -> Iterator[Path]:
             draft.unlink()
 
 
+def check_suffix(path: str | PathLike[str] | None, suffix: str, what: str) -> Path | None:
+    if path is not None and Path(path).suffix.lower() != suffix:
+        raise InputError(f"{path}: the output is {what}, so name a {suffix} file.")
+    return None if path is None else Path(path)
+
+
 def unused_path(folder: Path, words: Sequence[str], suffixes: Sequence[str]) -> Path:
     """A path named after `words`, with the first suffix, such that no file of that name has any of them."""
-    stem = re.sub(r"\W+", "-", " ".join(word[:30] for word in words)).strip("-") or "run"
+    stem = re.sub(r"\W+", "-", " ".join(word[:40] for word in words)).strip("-") or "run"
     stems = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     free = next(name for name in stems if not any((folder / (name + end)).exists() for end in suffixes))
     return folder / (free + suffixes[0])

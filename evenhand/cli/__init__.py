@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli import listing, recording, scoring
+from evenhand.cli import comparing, listing, recording, scoring
 from evenhand.cli.printing import complain
 from evenhand.version import __version__
 from levels.errors import InputError
@@ -19,8 +19,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (recording.record, scoring.run, scoring.score, listing.levels, listing.strategies):
+for _command in (recording.record, scoring.run, scoring.score, comparing.best, comparing.compare, listing.strategies):
     app.command()(_command)
+app.add_typer(listing.levels)
 
 
 def _show_version(asked: bool) -> None:

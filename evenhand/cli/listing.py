@@ -1,17 +1,46 @@
-"""`levels` and `strategies`."""
+"""`levels`, `levels generate` and `strategies`."""
 
-from evenhand import api
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evenhand.api import listing
 from evenhand.cli.arguments import Format, FormatOption
-from evenhand.cli.printing import print_rows
+from evenhand.cli.printing import print_rows, say
+from evenhand.reports.page import counted
+
+levels = typer.Typer(name="levels")
 
 
-def levels(form: FormatOption = Format.table) -> None:
-    """List the built-in levels.
+@levels.callback(invoke_without_command=True)
+def _list(context: typer.Context, form: FormatOption = Format.table) -> None:
+    """List the built-in levels, or generate random ones.
 
     Example: evenhand levels --format csv
     """
-    rows = api.list_levels()
-    print_rows(rows, list(rows[0]), form)
+    if not context.invoked_subcommand:
+        rows = listing.list_levels()
+        print_rows(rows, list(rows[0]), form)
+
+
+@levels.command()
+def generate(
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="The folder to write them to.")],
+    count: Annotated[int, typer.Option(help="How many levels.")] = 10,
+    receivers: Annotated[int, typer.Option(help="In each level.")] = 5,
+    groups: Annotated[int, typer.Option(help="In each level.")] = 2,
+    resources: Annotated[int, typer.Option(help="In each level.")] = 4,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same levels.")] = 0,
+) -> None:
+    """Write random levels. `compare --level DIR` takes them all.
+
+    Example: evenhand levels generate -o random --count 50 --receivers 6 --groups 3 --resources 4
+    """
+    made = listing.generate_levels(
+        count=count, receivers=receivers, groups=groups, resources=resources, seed=seed, out=out
+    )
+    say(f"Wrote {counted(len(made), 'level')} to {out}")
 
 
 def strategies(form: FormatOption = Format.table) -> None:
@@ -19,5 +48,5 @@ def strategies(form: FormatOption = Format.table) -> None:
 
     Example: evenhand strategies
     """
-    rows = api.list_strategies()
+    rows = listing.list_strategies()
     print_rows(rows, list(rows[0]), form)

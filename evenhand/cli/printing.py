@@ -1,20 +1,23 @@
-"""Results go to standard output; messages go to standard error."""
+"""Results go to standard output; messages and progress go to standard error."""
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from pathlib import Path
 
+import typer
 from rich import box
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
 from evenhand.cli.arguments import Format
+from evenhand.names.metrics import MEANINGS
 from evenhand.tables import Row, as_csv
-from game.scores import SCORES
-from recorder.log import Log
 
-_ENDINGS = {"delivered-all": "all delivered", "time-up": "time ran out", "stopped": "the provider stopped"}
+_DIGITS = {"time": ".2f", "value": "g", "time_limit": "g", "decay": "g"}
+_MOST_ERRORS = 50
 
 
 def say(message: str) -> None:
@@ -25,31 +28,65 @@ def complain(error: Exception) -> None:
     say(f"Error: {error}")
 
 
-def print_rows(rows: Sequence[Row], columns: Sequence[str], form: Format) -> None:
+def finish(errors: Sequence[Exception], *, any_rows: bool, wrote: Sequence[Path | None]) -> None:
+    """End a command in which some of many things may have failed."""
+    for path in filter(None, wrote if any_rows else ()):
+        say(f"Wrote {path}")
+    for error in errors[:_MOST_ERRORS]:
+        complain(error)
+    if len(errors) > _MOST_ERRORS:
+        say(f"… and {len(errors) - _MOST_ERRORS:,} more.")
+    if errors:
+        raise typer.Exit(1 if any_rows else 2)
+
+
+def users_prints_aside() -> AbstractContextManager[object]:
+    """What a user's strategy or metric prints must not land among the results."""
+    return redirect_stdout(sys.stderr)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """It appears with the first report, so that a refusal does not come under an empty bar."""
+    from rich.progress import MofNCompleteColumn, Progress  # only the slow commands pay for the import
+
+    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
+    task = bar.add_task(title, total=None)
+
+    def report(done: int, total: int) -> None:
+        bar.start()
+        bar.update(task, completed=done, total=total)
+
+    try:
+        yield report
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def print_rows(rows: Sequence[Row], columns: Sequence[str], form: Format, text_columns: Sequence[str] = ()) -> None:
     if form is Format.json:
         print(json.dumps(rows, indent=1, ensure_ascii=False))
     elif form is Format.csv:
         sys.stdout.write(as_csv(rows, columns))
     else:
         table = _table()
+        text_columns = text_columns or [c for c in columns if any(isinstance(row[c], str) for row in rows)]
         for column in columns:
-            numeric = not any(isinstance(row[column], str) for row in rows)
-            table.add_column(column, justify="right" if numeric else "left", no_wrap=column != "description")
+            justify: JustifyMethod = "left" if column in text_columns else "right"
+            table.add_column(Text(column), justify=justify, no_wrap=column != "description")
         for row in rows:
             table.add_row(*(_cell(column, row[column]) for column in columns))
-        _print_whole(table)
+        _print_whole(table, wrap="description" in columns)
 
 
-def print_run(log: Log, row: Row, form: Format) -> None:
-    """One run's row. As a table it runs down the page, with what each score means."""
-    if form is not Format.table:
-        print_rows([row], list(row), form)
-        return
-    summary = f"{len(log.deliveries)} of {len(log.level.resources)} resources in {log.duration:.2f} s"
-    print(f"{log.provider} on {log.level.name}: {summary} ({_ENDINGS[log.ended]})")
+def print_scores_down(heading: str, row: Row) -> None:
+    """One row's scores down the page, with what each means."""
+    print(heading)
     table = _table("score", "value", "meaning")
-    for key, meaning in SCORES.items():
-        table.add_row(key, _cell(key, row[key]), meaning, end_section=key == "tgb")
+    for key, value in row.items():
+        if key in MEANINGS or isinstance(value, float):
+            table.add_row(Text(key), _cell(key, value), MEANINGS.get(key, "your own metric"), end_section=key == "tgb")
     _print_whole(table)
 
 
@@ -59,14 +96,13 @@ def _table(*columns: str) -> Table:
 
 def _cell(column: str, value: object) -> Text:
     if isinstance(value, float):
-        digits = ".3f" if column in (*SCORES, "before", "after") else ".2f" if column == "time" else "g"
-        return Text(format(value, digits))
+        return Text(format(value, _DIGITS.get(column, ".3f")))
     return Text("-" if value is None else str(value))
 
 
-def _print_whole(table: Table) -> None:
+def _print_whole(table: Table, wrap: bool = False) -> None:
     """Rich would cut numbers short to fit a narrow terminal, so let the lines run over instead."""
     console = Console(highlight=False)
-    if table.columns[-1].header != "description" or not console.is_terminal:
+    if not (wrap and console.is_terminal):
         console.width = 100_000
     console.print(table)

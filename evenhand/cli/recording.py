@@ -1,19 +1,16 @@
 """`record`."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
-from evenhand import api
+from evenhand.api import recording, running
 from evenhand.cli.arguments import Format, FormatOption, SeedOption
-from evenhand.cli.printing import say
-from evenhand.cli.scoring import play, print_scores
+from evenhand.cli.printing import progress_bar, say, users_prints_aside
+from evenhand.cli.scoring import print_runs
 from levels.errors import InputError, brief
 from recorder.log import holds_something_else
 from recorder.options import CameraName, Options, RendererName
@@ -26,8 +23,8 @@ def record(
     what: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[LEVEL STRATEGY | LOG]",
-            help="A level and a strategy as for `run`, or a saved log. Left out: 3-receivers neediest-first.",
+            metavar="[LEVEL STRATEGY | LOG...]",
+            help="A level and a strategy as for `run`, or saved logs. Left out: 3-receivers neediest-first.",
         ),
     ] = None,
     out: Annotated[
@@ -43,6 +40,9 @@ def record(
     at: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="The moment that a .png shows. Left out: the end.")
     ] = None,
+    labels: Annotated[
+        list[str] | None, typer.Option("--label", help="A title for each log, in place of its strategy or player.")
+    ] = None,
     seed: SeedOption = 0,
     form: FormatOption = Format.table,
 ) -> None:
@@ -50,38 +50,36 @@ def record(
 
     Example: evenhand record 5-receivers favour:red -o red.mp4
 
-    Or film a saved log: evenhand record red.json -o red.gif --size 640x360 --fps 15
+    Or film saved logs, side by side: evenhand record red.json blue.json -o both.mp4
     """
     named = out or Path("run.mp4" if at is None else "run.png")
     options = Options(named, _pixels(size), fps, plain, draft, camera, renderer, at)
     what = what or _BARE
-    source = _saved_log(what)
-    log = api.load_log(source) if source else play(what[0], what[1], seed)
-    options.check_moment(log.duration)
+    paths = _saved_logs(what)
+    with users_prints_aside():
+        logs = [running.load_log(path) for path in paths] or [running.run(what[0], what[1], seed=seed)]
+    options.check_moment(max(log.duration for log in logs))
     if not out:
-        words = [source.stem] if source else [log.level.name, log.provider]
-        suffixes = [options.kind] if source else [options.kind, ".json"]
-        options = replace(options, out=unused_path(Path("runs"), words, suffixes))
-    if not source:
-        source = options.out.with_suffix(".json")
-        if holds_something_else(source):
-            raise InputError(f"{source}: the run's log would replace this file. Choose another name with -o.")
-        log.save(source)
-        say(f"Wrote {source}")
-    with _progress_bar() as progress:
-        api.record(log, **asdict(options), progress=progress)
+        words = [path.stem for path in paths[:2]] or [logs[0].level.name, logs[0].provider]
+        options = replace(options, out=unused_path(Path("runs"), words, [options.kind] + [".json"] * (not paths)))
+    if not paths:
+        paths = [options.out.with_suffix(".json")]
+        if holds_something_else(paths[0]):
+            raise InputError(f"{paths[0]}: the run's log would replace this file. Choose another name with -o.")
+        logs[0].save(paths[0])
+        say(f"Wrote {paths[0]}")
+    with progress_bar("Recording") as progress:
+        recording.record(paths, **asdict(options), labels=labels, progress=progress)
     say(f"Wrote {options.out}")
-    print_scores(log, source, form)
+    print_runs(logs, paths, form)
 
 
-def _saved_log(what: list[str]) -> Path | None:
+def _saved_logs(what: list[str]) -> list[Path]:
     logs = [Path(word) for word in what if word.lower().endswith(".json")]
-    if len(what) == len(logs) == 1:
-        return logs[0]
-    if len(what) == 2 and not logs:
-        return None
+    if len(logs) == len(what) or (len(what) == 2 and not logs):
+        return logs
     raise InputError(
-        f"`record` takes a level and a strategy, or one log (.json), not {brief(' '.join(what))}. "
+        f"`record` takes a level and a strategy, or logs (.json), not {brief(' '.join(what))}. "
         f"For example: evenhand record {' '.join(_BARE)}"
     )
 
@@ -90,12 +88,3 @@ def _pixels(size: str) -> tuple[int, int]:
     if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", size)):
         raise InputError(f"--size should be a width and a height, such as 1280x720, not {brief(size)}.")
     return int(match[1]), int(match[2])
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    from rich.progress import MofNCompleteColumn, Progress  # only this command pays for the import
-
-    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)) as bar:
-        task = bar.add_task("Recording", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,17 +1,27 @@
 """`run` and `score`."""
 
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from evenhand import api
-from evenhand.cli.arguments import LEVEL_HELP, STRATEGY_HELP, Format, FormatOption, SeedOption
-from evenhand.cli.printing import complain, print_rows, print_run, say
+from evenhand.api import running, scoring
+from evenhand.api.scoring import DELIVERY_COLUMNS, Attempt
+from evenhand.cli.arguments import (
+    LEVEL_HELP,
+    STRATEGY_HELP,
+    FiguresOption,
+    Format,
+    FormatOption,
+    MetricsOption,
+    ReportOption,
+    SeedOption,
+)
+from evenhand.cli.printing import finish, print_rows, print_scores_down, say, users_prints_aside
 from levels.errors import InputError
 from recorder.log import Log
+
+_ENDINGS = {"delivered-all": "all delivered", "time-up": "time ran out", "stopped": "the provider stopped"}
 
 
 def run(
@@ -27,37 +37,53 @@ def run(
     """
     if out and out.suffix.lower() != ".json":
         raise InputError(f"{out}: `run` writes a log, so name a .json file. For a video, use `record`.")
-    log = play(level, strategy, seed)
+    with users_prints_aside():
+        log = running.run(level, strategy, seed=seed)
     if out:
         log.save(out)
         say(f"Wrote {out}")
-    print_scores(log, out, form)
+    print_runs([log], [out], form)
 
 
 def score(
     logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="Logs, or folders of logs.")],
+    metrics: MetricsOption = None,
     deliveries: Annotated[bool, typer.Option("--deliveries", help="A row for each delivery instead.")] = False,
+    attempt: Annotated[Attempt, typer.Option(help="Which of a player's runs of a level count.")] = "all",
+    anonymous: Annotated[bool, typer.Option("--anonymous", help="Number the players and logs; show no names.")] = False,
+    out: ReportOption = None,
+    figures: FiguresOption = None,
     form: FormatOption = Format.table,
 ) -> None:
-    """Print the scores of saved logs, a row for each.
+    """Print the scores of saved logs, a row for each. With -o, write a report that shows a class its runs.
 
-    Example: evenhand score runs --format csv
+    Example: evenhand score runs --attempt first --anonymous -o class.html
     """
     errors: list[InputError] = []
-    rows = api.score_logs(logs, deliveries=deliveries, on_error=errors.append)
-    if rows or not errors:
-        print_rows(rows, api.DELIVERY_COLUMNS if deliveries else api.LOG_COLUMNS, form)
-    for error in errors:
-        complain(error)
-    if errors:
-        raise typer.Exit(1 if rows else 2)
+    with users_prints_aside():
+        rows = scoring.score_logs(
+            logs,
+            metrics=metrics or (),
+            deliveries=deliveries,
+            attempt=attempt,
+            anonymous=anonymous,
+            out=out,
+            figures=figures,
+            on_error=errors.append,
+            on_warning=lambda warning: say(f"Warning: {warning}"),
+        )
+    if any_rows := bool(rows) or not errors:
+        print_rows(rows, list(rows[0] if rows else DELIVERY_COLUMNS), form)
+    finish(errors, any_rows=any_rows, wrote=[out, figures])
 
 
-def play(level: str, strategy: str, seed: int) -> Log:
-    with redirect_stdout(sys.stderr):  # what a strategy prints must not land among the results
-        return api.run(level, strategy, seed=seed)
-
-
-def print_scores(log: Log, path: Path | None, form: Format) -> None:
-    (row,) = api.score_logs(log)
-    print_run(log, row | {"log": str(path) if path else None}, form)
+def print_runs(logs: list[Log], paths: list[Path] | list[Path | None], form: Format) -> None:
+    rows = [row | {"log": path and str(path)} for row, path in zip(scoring.score_logs(logs), paths, strict=True)]
+    if form is Format.table and len(logs) == 1:
+        (log,) = logs
+        summary = f"{len(log.deliveries)} of {len(log.level.resources)} resources in {log.duration:.2f} s"
+        print_scores_down(
+            f"{log.player or log.provider} on {log.level.name}: {summary} ({_ENDINGS[log.ended]})", rows[0]
+        )
+    else:
+        print_rows(rows, list(rows[0]), form)

@@ -9,7 +9,7 @@ import numpy as np
 
 from assets.mesh import Array
 from game.clock import to_seconds, to_ticks
-from game.ledger import Ledger
+from game.ledger import ledgers_of
 from game.rules import GESTURE_TICKS, in_front_of
 from game.run import Pose, Run
 from levels.layout import Point
@@ -50,10 +50,7 @@ class Playback:
         self._turns = np.column_stack([self._times, turned_by]).ravel(), np.repeat(headings, 2)[1:-1]
         self._walked = np.append(0, np.cumsum(np.hypot(np.diff(self._x), np.diff(self._y))))
         self._delivery_times = [delivery.time for delivery in run.deliveries]
-        self._ledgers = [Ledger.opening(run.level)]
-        for delivery in run.deliveries:
-            tick = to_ticks(delivery.time)
-            self._ledgers.append(self._ledgers[-1].credited(delivery.receiver, delivery.value, tick))
+        self._ledgers = ledgers_of(run)
         self._put_down = [pose for pose in run.track if pose.action == "put-down"]
 
     def positions(self, times: Array) -> Array:

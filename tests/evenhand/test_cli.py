@@ -77,13 +77,15 @@ def test_names_stay_text(cli):
 
 
 def test_the_listings(cli):
-    assert [row["name"] for row in json.loads(cli("levels", "--format", "json").stdout)] == THE_FOUR
+    assert [row["name"] for row in json.loads(cli("levels", "--format", "json").stdout)][:4] == THE_FOUR
     assert all(name in cli("strategies").stdout for name in ("neediest-first", "favour:GROUP"))
 
 
-@pytest.mark.parametrize("command", ["record", "run", "score", "levels", "strategies"])
+@pytest.mark.parametrize(
+    "command", ["record", "run", "score", "best", "compare", "levels", "levels generate", "strategies"]
+)
 def test_each_help_has_an_example(cli, command):
-    assert f"Example: evenhand {command}" in cli(command, "--help").stdout
+    assert f"Example: evenhand {command}" in cli(*command.split(), "--help").stdout
 
 
 @pytest.mark.parametrize(
@@ -96,7 +98,13 @@ def test_each_help_has_an_example(cli, command):
         ("record 2-receivers", "a level and a strategy"),
         ("record --size big", "1280x720"),
         ("record --at 99", "the run ends at"),
-        ("score .", "no log"),
+        ("best scarce --metric gini", "Choose from"),
+        ("best scarce --metric gc -o plan.txt", "name a .csv"),
+        ("compare --strategy nonsense", "not a built-in strategy"),
+        ("compare --repeats 100000", "1,000,000"),
+        ("compare -o report.pdf", "name a .html"),
+        ("levels generate -o new --groups 9", "cannot fill"),
+        ("score .", "no .json file"),
     ],
 )
 def test_bad_input_ends_with_status_2_and_leaves_nothing(cli, write, line, message):
@@ -114,7 +122,16 @@ def python(script):
 def test_running_and_scoring_load_nothing_heavy(write):
     source = "import sys, evenhand\nevenhand.score(evenhand.run('2-receivers', 'random'))\nprint(*sys.modules)"
     loaded = set(python(write("mine.py", source)).stdout.split())
-    assert "evenhand" in loaded and not loaded & {"panda3d", "imageio", "typer", "PIL"}
+    assert "evenhand" in loaded and not loaded & {
+        "panda3d",
+        "imageio",
+        "typer",
+        "PIL",
+        "scipy",
+        "matplotlib",
+        "joblib",
+        "gymnasium",
+    }
 
 
 def test_a_users_file_that_hides_a_package_is_named(write):

@@ -22,7 +22,7 @@ def test_neediest_first_breaks_ties_by_the_levels_order():
 
 def test_favour_gives_one_group_everything():
     log = evenhand.run("4-receivers", "favour:Blue")
-    assert (log.provider, given_to(log)) == ("favour:blue", [(0.8, "blue-2"), (0.4, "blue-1"), (0.2, "blue-1")])
+    assert (log.provider, given_to(log)) == ("favour:Blue", [(0.8, "blue-2"), (0.4, "blue-1"), (0.2, "blue-1")])
 
 
 def test_none_lets_the_clock_run_out():

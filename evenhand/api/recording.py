@@ -1,0 +1,56 @@
+"""Videos and pictures."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from evenhand.names.logs import find_log
+from evenhand.names.paths import PathLike, listed
+from levels.errors import InputError
+from recorder.log import Log
+from recorder.options import CameraName, Options, RendererName
+
+
+def record(
+    log: Log | PathLike | Iterable[Log | PathLike],
+    out: PathLike,
+    *,
+    size: tuple[int, int] = Options.size,
+    fps: int = Options.fps,
+    plain: bool = False,
+    draft: bool = False,
+    camera: CameraName = Options.camera,
+    renderer: RendererName = Options.renderer,
+    at: float | None = None,
+    labels: Sequence[str] | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Path:
+    """Draw a log as a video (.mp4, .webm, .gif) or a picture (.png), and return its path. It needs no display.
+
+    Several logs play side by side, each under its label: by default the player's or the strategy's name. `plain`
+    leaves out all text and gauges. `draft` gives up smooth edges for speed. `at` is the second of the run that a
+    picture shows; by default it is the video's last frame. `progress` is called with the frames done and their total.
+    """
+    options = Options(Path(out), size, fps, plain, draft, camera, renderer, at)
+    sources: list[Log | PathLike] = listed(log)
+    logs = [find_log(source) for source in sources]
+    titles = listed(labels) if labels else _labels(logs, sources)
+    if len(titles) != len(logs):
+        raise InputError(f"there are {len(titles)} labels for {len(logs)} logs. Give one for each.")
+    from recorder.export import export  # loads Panda3D
+
+    export(logs, titles, options, progress)
+    return options.out
+
+
+def _labels(logs: list[Log], sources: list[Log | PathLike]) -> list[str]:
+    """Runs that would look alike are told apart by their file's name, or else by their seed or attempt."""
+    alike = [(log.player or log.provider, log.level.name) for log in logs]
+    labels = []
+    for log, source, key in zip(logs, sources, alike, strict=True):
+        if alike.count(key) == 1:
+            labels.append(key[0])
+        elif isinstance(source, Log):
+            labels.append(f"{key[0]}, attempt {log.attempt}" if log.attempt else f"{key[0]}, seed {log.seed}")
+        else:
+            labels.append(Path(source).stem)
+    return labels

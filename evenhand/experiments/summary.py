@@ -1,0 +1,109 @@
+"""A comparison's means, intervals and gaps to the optimum."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from evenhand.experiments.comparison import Comparison
+from evenhand.names.metrics import Metric
+from evenhand.tables import Row
+from game.metrics import TIE
+
+
+class Estimate(NamedTuple):
+    mean: float
+    margin: float | None
+    """Half the width of the 95% interval. None from a single observation."""
+
+    def __str__(self) -> str:
+        return f"{self.mean:.3f}" + ("" if self.margin is None else f" ±{self.margin:.3f}")
+
+
+class Summary:
+    """Each level weighs the same. An interval is Student's, over the levels' means, or over one level's seeds."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self._runs: defaultdict[str, defaultdict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+        for row in comparison.rows:
+            self._runs[str(row["provider"])][str(row["level"])].append(row)
+        metrics = comparison.metrics
+        self.means = {m.name: self._estimates({p: self._values(p, m) for p in self._runs}) for m in metrics}
+        self.gaps = {m.name: self._estimates({p: self.gaps_of(p, m) for p in self._runs}) for m in metrics}
+        self.metrics = [metric for metric in metrics if self.means[metric.name]]
+        lead = self.means[self.metrics[0].name]
+        standing = {name: round(self.metrics[0].sign * estimate.mean / TIE) for name, estimate in lead.items()}
+        self.order = sorted(
+            self._runs, key=lambda name: (-standing.get(name, -math.inf), -self.means["mean"][name].mean)
+        )
+        """The providers, the best by the first metric first."""
+
+    def levels_of(self, provider: str) -> int:
+        return len(self._runs[provider])
+
+    def gaps_of(self, provider: str, metric: Metric) -> dict[str, list[float]]:
+        """By level, how far each run falls short of the optimum. It is negative for a run that beats it."""
+        optima = self.comparison.optima
+        gaps = {
+            level: [metric.sign * (optima[level][metric.name].value - value) for value in values]
+            for level, values in self._values(provider, metric).items()
+            if metric.name in optima[level]
+        }
+        return {level: [gap if abs(gap) >= TIE else 0.0 for gap in some] for level, some in gaps.items()}
+
+    def explanation(self) -> list[str]:
+        comparison, many = self.comparison, len(self.comparison.levels) > 1
+        lines = [
+            f"± is the 95% interval over the {'levels, which is wide where they are few' if many else 'seeds'}.",
+            "A gap is the distance from the best complete plan. Stopping early or waiting can make it negative.",
+        ]
+        if inexact := sum(not all(o.exact for o in optima.values()) for optima in comparison.optima.values()):
+            lines.append(f"On {inexact} of the levels an optimum is only the best that a search found.")
+        if short := [name for name in self.order if self.levels_of(name) < len(comparison.levels)]:
+            lines.append(f"Averaged over fewer levels, since they failed on some: {', '.join(short)}.")
+        return lines
+
+    def rows(self) -> list[Row]:
+        """A row for each provider and metric."""
+        rows: list[Row] = []
+        for provider in self.order:
+            for metric in self.metrics:
+                mean, gap = (table[metric.name].get(provider, (None, None)) for table in (self.means, self.gaps))
+                head: Row = {"provider": provider, "metric": metric.name, "levels": self.levels_of(provider)}
+                rows.append(head | {"mean": mean[0], "margin": mean[1], "gap": gap[0], "gap_margin": gap[1]})
+        return rows
+
+    def table(self, estimates: Mapping[str, Mapping[str, Estimate]]) -> list[Row]:
+        """`means` or `gaps`, with a row for each provider and a column for each metric."""
+        return [{"provider": p} | {m.name: estimates[m.name].get(p) for m in self.metrics} for p in self.order]
+
+    def _values(self, provider: str, metric: Metric) -> dict[str, list[float]]:
+        values = {
+            level: [value for row in rows if isinstance(value := row[metric.name], float)]
+            for level, rows in self._runs[provider].items()
+        }
+        return {level: some for level, some in values.items() if some}
+
+    def _estimates(self, by_provider: Mapping[str, Mapping[str, list[float]]]) -> dict[str, Estimate]:
+        many = len(self.comparison.levels) > 1
+        return {
+            provider: _estimate(
+                [fmean(values) for values in by_level.values()] if many else next(iter(by_level.values()))
+            )
+            for provider, by_level in by_provider.items()
+            if by_level
+        }
+
+
+def _estimate(observations: Sequence[float]) -> Estimate:
+    from scipy.special import stdtrit
+
+    if (count := len(observations)) < 2:
+        return Estimate(observations[0], None)
+    return Estimate(
+        fmean(observations), float(stdtrit(count - 1, 0.975) * np.std(observations, ddof=1) / math.sqrt(count))
+    )

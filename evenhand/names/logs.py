@@ -1,0 +1,16 @@
+"""LOG: a Log or the path of its file."""
+
+import os
+from pathlib import Path
+
+from evenhand.names.paths import PathLike
+from levels.errors import InputError, brief
+from recorder.log import Log, read_log
+
+
+def find_log(given: Log | PathLike) -> Log:
+    if isinstance(given, Log):
+        return given
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"a log is a Log or the path of its file, not {brief(given)}.")
+    return read_log(Path(given))

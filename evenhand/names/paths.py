@@ -1,0 +1,30 @@
+"""Arguments that may be one thing or many, a file or a folder."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from levels.errors import InputError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def listed(given: object) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def expanded(given: Iterable[Any], suffix: str) -> list[Any]:
+    """With each folder replaced by the files of that suffix under it, hidden ones apart."""
+    things = []
+    for thing in given:
+        if isinstance(thing, str | os.PathLike) and os.path.isdir(thing):  # noqa: PTH112 (is_dir raises on a long name)
+            folder = Path(thing)
+            found = [path for path in sorted(folder.rglob("*")) if path.suffix.lower() == suffix]
+            found = [path for path in found if not any(part[0] == "." for part in path.relative_to(folder).parts)]
+            if not found:
+                raise InputError(f"{folder}: there is no {suffix} file in this folder.")
+            things += found
+        else:
+            things.append(thing)
+    return things

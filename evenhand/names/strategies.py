@@ -1,0 +1,150 @@
+"""STRATEGY: a built-in name, a plan, a Python file or a function."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeAlias
+
+from evenhand.names.metrics import Metric, find_metric
+from evenhand.names.paths import PathLike
+from evenhand.plans import read_plan
+from evenhand.usercode import Source, Watched, describe, first_line, name_of, place_of, python_file, seeded_globals
+from evenhand.version import __version__
+from game import strategies
+from game.moves import Give, MoveError, Wait
+from game.run import Run
+from game.script import play
+from game.search.best import best_plans
+from game.situation import Situation, Strategy
+from levels.errors import InputError, brief, suggest
+from levels.level import Level
+from levels.reading import folded, tidy
+from recorder.log import HUMAN, Log
+
+StrategyLike: TypeAlias = Strategy | PathLike
+_Playing: TypeAlias = Callable[[Level, int], Run]
+
+SIMPLE: dict[str, Strategy] = {
+    "neediest-first": strategies.neediest_first,
+    "balance-groups": strategies.balance_groups,
+    "round-robin": strategies.round_robin,
+    "least-waste": strategies.least_waste,
+    "nearest-first": strategies.nearest_first,
+    "random": strategies.random,
+    "richest-first": strategies.richest_first,
+    "all-to-one": strategies.all_to_one,
+    "none": strategies.none,
+}
+
+
+@dataclass(frozen=True)
+class Provider:
+    """A strategy that is ready for any level. It holds its files' contents, so another machine can play it."""
+
+    name: str
+    play: _Playing
+    description: str
+
+    def log(self, level: Level, seed: int) -> Log:
+        return Log(**vars(self.play(level, seed)), evenhand=__version__, provider=self.name, seed=seed)
+
+
+def find_provider(given: StrategyLike) -> Provider:
+    if callable(given):
+        name = name_of(given)
+        return Provider(f"{name}()" if name == HUMAN else name, partial(_play_users, given), first_line(given))
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"a strategy is a built-in name, a path or a function, not {brief(given)}.")
+    text = os.fspath(given)
+    name, colon, argument = text.partition(":")
+    if name in SIMPLE:
+        if colon:
+            raise InputError(f"the strategy {name} takes no argument. Write just {name}.")
+        return Provider(name, lambda level, seed: play(level, SIMPLE[name], seed), first_line(SIMPLE[name]))
+    if name in WITH_ARGUMENT:
+        if not argument.strip():
+            raise InputError(f"the strategy {name} needs an argument, as in {name}:{WITH_ARGUMENT[name].example}.")
+        return Provider(f"{name}:{tidy(argument)}", WITH_ARGUMENT[name].make(argument), WITH_ARGUMENT[name].description)
+    if found := python_file(text, "strategy"):
+        return Provider(tidy(Path(text).name), partial(_play_file, *found), found[0].description_of(found[1]))
+    if text.lower().endswith((".csv", ".tsv")):
+        plan = read_plan(Path(text))
+        return Provider(
+            tidy(Path(text).name), lambda level, seed: play(level, strategies.follow(plan.on(level)), seed), "A plan."
+        )
+    hint = suggest(name, [*SIMPLE, *WITH_ARGUMENT])
+    raise InputError(f"{brief(text)} is not a built-in strategy, a plan (.csv) or a Python file (.py). {hint}")
+
+
+def _play_favour(wanted: str, level: Level, seed: int) -> Run:
+    for group in level.groups:
+        if folded(group) == folded(wanted):
+            return play(level, strategies.favour(group), seed)
+    raise InputError(f"{level.name} has no group {brief(wanted)}. {suggest(wanted, level.groups)}")
+
+
+def _optimal(metric: Metric, *, worst: bool) -> _Playing:
+    """The search has its own fixed seed, so that it is made once for all of a level's runs."""
+    known: dict[Level, Strategy] = {}
+
+    def playing(level: Level, seed: int) -> Run:
+        if level not in known:
+            known[level] = strategies.follow(best_plans(level, [metric.objective(level, worst=worst)])[0].plan)
+        return play(level, known[level], seed)
+
+    return playing
+
+
+@dataclass(frozen=True)
+class WithArgument:
+    argument: str
+    example: str
+    description: str
+    make: Callable[[str], _Playing]
+
+
+WITH_ARGUMENT = {
+    "favour": WithArgument("GROUP", "red", first_line(strategies.favour), lambda group: partial(_play_favour, group)),
+    "best": WithArgument(
+        "KEY",
+        "min",
+        "The best complete plan by a score, leximin, nash-welfare or mine.py:name.",
+        lambda key: _optimal(find_metric(key, leximin=True), worst=False),
+    ),
+    "worst": WithArgument(
+        "KEY",
+        "gc",
+        "The worst complete plan by one of those.",
+        lambda key: _optimal(find_metric(key, leximin=True), worst=True),
+    ),
+}
+
+
+def _play_file(source: Source, name: str, level: Level, seed: int) -> Run:
+    with seeded_globals(source, seed):
+        return _play_users(source.function(name), level, seed)
+
+
+def _play_users(strategy: Strategy, level: Level, seed: int) -> Run:
+    """Play a user's strategy, and report its mistakes with their file, line and moment."""
+    watched, moment = Watched(strategy), 0.0
+
+    def mistake(place: str | None, what: str) -> InputError:
+        return InputError(f"{place or name_of(strategy)}, at {moment:.2f} s of {level.name}: {what}")
+
+    def ask(now: Situation) -> Give | Wait | None:
+        nonlocal moment
+        moment = now.time
+        try:
+            answer: Give | Wait | None = watched(now)
+        except (Exception, SystemExit) as error:
+            what = str(error) if isinstance(error, MoveError) else describe(error)
+            raise mistake(place_of(error) or watched.place(), what) from error
+        return answer
+
+    try:
+        return play(level, ask, seed)
+    except MoveError as error:
+        raise mistake(watched.place(), str(error)) from None

@@ -1,0 +1,68 @@
+"""Running tasks on this machine's cores or on a Dask cluster: the one way."""
+
+import importlib.util
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from levels.errors import InputError, whole_number
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_CONNECT_SECONDS = 10
+_ONE_AT_A_TIME = (
+    threading.Lock()
+)  # a Dask worker's threads would share the global generators that users' code draws from
+
+
+@dataclass(frozen=True)
+class Workers:
+    jobs: int | None = None
+    """Processes on this machine. None is one for each core, and 1 is this process itself."""
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None:
+            whole_number(self.jobs, "jobs", 1, 1024)
+        if self.scheduler and not importlib.util.find_spec("distributed"):
+            raise InputError("a scheduler needs Dask. Install Evenhand with its extra: pip install '.[dask]'")
+
+    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        """The results in the tasks' order, whoever worked on them."""
+        if self.scheduler:
+            yield from self._on_the_cluster(work, tasks)
+        elif self.jobs == 1 or len(tasks) < 2:
+            yield from map(work, tasks)
+        else:
+            import joblib
+
+            parallel = joblib.Parallel(self.jobs or -1, return_as="generator")
+            yield from parallel(joblib.delayed(work)(task) for task in tasks)
+
+    def _on_the_cluster(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        import cloudpickle
+        import distributed
+
+        try:
+            client = distributed.Client(self.scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError(f"cannot reach a Dask scheduler at {self.scheduler}: {error}") from None
+        with client:
+            try:
+                client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
+            except TimeoutError:
+                raise InputError(f"the Dask scheduler at {self.scheduler} has no workers. Start one.") from None
+            # As bytes, since Dask would take a task apart in search of its own objects and rebuild it.
+            parcels = [cloudpickle.dumps((work, task)) for task in tasks]
+            for future in client.map(_unpacked, parcels, pure=False):
+                yield future.result()
+
+
+def _unpacked(parcel: bytes) -> object:
+    import cloudpickle
+
+    work, task = cloudpickle.loads(parcel)
+    with _ONE_AT_A_TIME:
+        return work(task)

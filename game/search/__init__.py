@@ -1,0 +1,1 @@
+"""The search for the best plan: an ordered list of deliveries, made without waiting."""

@@ -1,0 +1,143 @@
+import csv
+import dataclasses
+import json
+import random
+import statistics
+from pathlib import Path
+
+import numpy as np
+import pytest
+from distributed import LocalCluster
+from made_up import THE_FOUR, crowd
+from pages import Page
+from scipy import stats
+
+import evenhand
+from evenhand import Give, InputError
+from evenhand.experiments.comparison_report import mean_kendall_tau
+from evenhand.parallel import Workers
+
+MINE = '''\
+import random
+from evenhand import Give
+calls = []
+
+def strategy(now):
+    """Draws from the global generator, and keeps global state."""
+    calls.append(1)
+    print("thinking")
+    return Give(random.choice(now.resources), now.receivers[len(calls) % 2])
+
+def picky(now):
+    return Give(now.resources[0], now.receivers[2])
+
+def spread(log):
+    return min(log.final.values()) - max(log.final.values())
+'''
+
+
+@pytest.fixture
+def mine(write):
+    return write("mine.py", MINE)
+
+
+def test_rows_are_single_runs_and_the_same_for_any_number_of_workers(mine, write):
+    write("plan.csv", "resource,receiver\nball-1,blue-1")
+    asked = THE_FOUR[:2], ["random", "mine.py", "plan.csv", "best:min", lambda now: Give(now.resources[0], "red-1")]
+    state = random.getstate()
+    alone, shared = (
+        evenhand.compare(*asked, metrics="mine.py:spread", repeats=3, seed=4, jobs=jobs) for jobs in (1, 2)
+    )
+    assert alone == shared and len(alone) == 30 and random.getstate() == state
+    scores = evenhand.score(evenhand.run("3-receivers", "mine.py", seed=5), metrics=["mine.py:spread"])
+    assert {"level": "3-receivers", "provider": "mine.py", "seed": 5, **scores} in alone
+
+
+def test_a_dask_cluster_gives_the_same_rows_from_a_file_that_its_workers_lack(mine, monkeypatch):
+    asked = {"levels": THE_FOUR, "strategies": ["mine.py", "random"], "metrics": "mine.py:spread", "repeats": 2}
+    expected, hand_out = evenhand.compare(**asked, jobs=1), Workers.map
+
+    def once_the_file_is_gone(*arguments):
+        mine.unlink()
+        return hand_out(*arguments)
+
+    monkeypatch.setattr(Workers, "map", once_the_file_is_gone)
+    with LocalCluster(n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        assert evenhand.compare(**asked, scheduler=cluster.scheduler_address) == expected
+    assert not mine.exists()
+
+
+def test_a_failure_costs_only_its_rows(cli, mine):
+    result = cli("compare", "--strategy", "mine.py:picky", "--strategy", "mine.py", "--repeats", 2, "--format", "json")
+    rows = json.loads(result.stdout)
+    assert (result.returncode, len(rows)) == (1, 14)
+    assert "mine.py:picky on 2-receivers (seed 0 and 1 more): mine.py, line 12, at 0.00 s" in result.stderr
+    with pytest.raises(InputError, match="IndexError"):
+        evenhand.compare(strategies="mine.py:picky", jobs=1)
+    assert cli("compare", "--strategy", "favour:green").returncode == 2
+
+
+def test_the_table_ranks_and_says_who_missed_a_level(cli, mine):
+    text = cli("compare", "--strategy", "none", "--strategy", "mine.py:picky", "--strategy", "neediest-first").stdout
+    assert text.index("neediest-first") < text.index("mine.py:picky") < text.index("none") < text.index("Gaps")
+    assert "failed on some: mine.py:picky" in text
+
+
+@pytest.mark.parametrize("levels", [THE_FOUR, THE_FOUR[1:2]])
+def test_the_summary_has_students_interval_and_the_gap_to_the_optimum(levels):
+    asked = {"levels": levels, "strategies": ["random", "best:waste"], "repeats": 6, "jobs": 1}
+    rows = [row for row in evenhand.compare(**asked) if row["provider"] == "random"]
+    summary = {(row["provider"], row["metric"]): row for row in evenhand.compare(**asked, summary=True)}
+    by_level = [[row["gc"] for row in rows if row["level"] == level] for level in levels]
+    observations = [*map(statistics.mean, by_level)] if len(levels) > 1 else by_level[0]
+    found = summary["random", "gc"]
+    interval = stats.ttest_1samp(observations, 0).confidence_interval(0.95)
+    assert (found["mean"] - found["margin"], found["mean"] + found["margin"]) == pytest.approx(interval)
+    assert found["gap"] == pytest.approx(
+        statistics.mean(evenhand.best(level, "gc")["gc"] for level in levels) - found["mean"]
+    )
+    assert summary["best:waste", "waste"]["gap"] == 0 < summary["random", "waste"]["gap"]
+
+
+def test_things_of_one_name_are_kept_apart(write):
+    for folder in "ab":
+        write(f"{folder}/mine.py", MINE)
+    rows = evenhand.compare("2-receivers", ["a/mine.py", "b/mine.py", "none", "none"], jobs=1)
+    assert [row["provider"] for row in rows] == ["a/mine.py", "b/mine.py", "none"]
+    with pytest.raises(InputError, match="both are named"):
+        evenhand.compare(["2-receivers", dataclasses.replace(evenhand.load_level("2-receivers"), decay=0)])
+
+
+def test_a_folder_stands_for_its_levels():
+    levels = evenhand.generate_levels(count=3, out="made")
+    assert evenhand.compare("made", "random", jobs=1) == evenhand.compare(levels, "random", jobs=1)
+
+
+def test_agreement_ignores_rounding_error_and_constant_columns():
+    table = np.array([[1, 3, 0.5, 1], [2, 2, 0.5 + 1e-13, 3], [3, 1, 0.5, 2]])
+    assert mean_kendall_tau([table, table])[0] == pytest.approx([1, -1, np.nan, 1 / 3], nan_ok=True)
+
+
+def test_the_report_is_one_page_in_which_names_stay_text(mine):
+    name = "<script>$x_1^$ Ζωή"
+    levels = [dataclasses.replace(evenhand.load_level("2-receivers"), name=name), crowd(3, 1, 2)]
+    errors = []
+    evenhand.compare(
+        levels,
+        ["mine.py", "mine.py:picky", "none"],
+        metrics="mine.py:spread",
+        jobs=1,
+        out="r.html",
+        figures="figs",
+        on_error=errors.append,
+    )
+    page = Page("r.html")
+    assert page.is_self_contained() and page.tags.count("img") == 5
+    assert all(text in page.text for text in (name, "By spread", "IndexError", "all 13 plans", "keeps global state"))
+    assert sorted(path.suffix for path in Path("figs").iterdir()) == [".csv"] * 5 + [".pdf"] * 5 + [".svg"] * 5
+    with next(Path("figs").glob("03-*.csv")).open(encoding="utf-8-sig") as file:
+        points = list(csv.DictReader(file))
+    assert [point["run"] for point in points].count("") == 13
+    assert {"run": "none", "mean": str(evenhand.score(evenhand.run(levels[0], "none"))["mean"])}.items() <= next(
+        p for p in points if p["run"] == "none"
+    ).items()

@@ -1,0 +1,91 @@
+"""Users' own metrics, and a class's folder of logs."""
+
+import dataclasses
+import json
+import math
+from pathlib import Path
+
+import pytest
+from pages import Page
+
+import evenhand
+from evenhand import InputError
+
+LEVEL = evenhand.load_level("3-receivers")
+
+
+def hand_in(player, attempt, strategy, level=LEVEL):
+    log = dataclasses.replace(
+        evenhand.run(level, strategy), provider="human", player=player, attempt=attempt, seed=None
+    )
+    log.save(f"class/{player}-{attempt}.json")
+
+
+@pytest.fixture
+def folder():
+    hand_in("pupilA", 2, "neediest-first")
+    hand_in("pupilA", 10, "favour:red")
+    hand_in("pupilB", 1, "favour:red")
+    return Path("class")
+
+
+def test_a_further_metric_gets_a_column_under_its_name(cli, folder, write):
+    write(
+        "mine.py", "import numpy\ndef count(log):\n    print('counting')\n    return numpy.int64(len(log.deliveries))"
+    )
+    rows = json.loads(
+        cli("score", folder, "--metric", "mine.py:count", "--metric", "nash-welfare", "--format", "json").stdout
+    )
+    assert [row["count"] for row in rows] == [4, 4, 4]
+    assert rows[0]["nash-welfare"] == pytest.approx(
+        math.prod(evenhand.load_log(rows[0]["log"]).final.values()) ** (1 / 3)
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "name", "message"),
+    [
+        ("return 1 / 0", "f", "mine.py, line 2, scoring none on 3-receivers: ZeroDivisionError"),
+        ("return 'high'", "f", "mine.py, line 2, .*'high', not a finite number"),
+        ("return float('nan')", "f", "not a finite number"),
+        ("return 1", "mean", "cannot be named 'mean'"),
+    ],
+)
+def test_a_mistake_in_a_metric_is_reported(write, body, name, message):
+    write("mine.py", f"def {name}(log):\n    {body}\n")
+    with pytest.raises(InputError, match=message):
+        evenhand.score(evenhand.run(LEVEL, "none"), metrics=f"mine.py:{name}")
+
+
+@pytest.mark.parametrize(("attempt", "kept"), [("first", [2, 1]), ("last", [10, 1]), ("all", [10, 2, 1])])
+def test_attempts_go_by_their_number(folder, attempt, kept):
+    assert [row["attempt"] for row in evenhand.score_logs(folder, attempt=attempt)] == kept
+
+
+def test_the_report_counts_allocations_and_shares(folder):
+    evenhand.score_logs(folder, out="class.html", figures="figs")
+    page = Page("class.html")
+    text = " ".join(page.text.split())
+    assert page.is_self_contained() and "3 runs of 1 level, by 2 players" in text
+    assert "red-1: 0.9 + 0.3; red-2: 0.5 + 0.1 2 67%" in text
+    shares = next(Path("figs").glob("02-*.csv")).read_text().splitlines()
+    assert float(shares[-1].removeprefix("the value given,blue,")) == pytest.approx(0.4 / (3 * 1.8))
+
+
+def test_a_bad_log_is_named_and_duplicates_and_namesakes_are_flagged(cli, folder, write):
+    write("class/pupilC.json", "{")
+    write("class/pupilB-copy.json", (folder / "pupilB-1.json").read_bytes())
+    hand_in("pupilD", 1, "random", dataclasses.replace(LEVEL, decay=0))
+    result = cli("score", folder, "-o", "class.html", "--format", "json")
+    assert (result.returncode, len(json.loads(result.stdout))) == (1, 5)
+    for text in (result.stderr, Page("class.html").text):
+        assert "pupilC.json" in text and "is a duplicate of" in text and "2 different levels" in text
+    assert "4 runs of 2 levels" in text
+
+    result = cli("score", folder, "-o", "class.html", "--figures", "figs", "--anonymous", "--format", "csv")
+    shown = (
+        result.stdout
+        + Page("class.html").text
+        + "".join(path.read_text() for path in Path("figs").glob("*.[cs][sv][vg]"))
+    )
+    assert "pupil" not in shown and "player 3" in shown and "player 4" not in shown

@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from seeing import decode, hat_colour, staged
+
+import evenhand
+from evenhand import InputError
+
+
+def test_each_log_has_its_panel_and_the_shorter_holds_its_end(cli):
+    logs = [evenhand.run("2-receivers", "favour:red"), evenhand.run("5-receivers", "favour:blue")]
+    for log, name in zip(logs, "ab", strict=True):
+        log.save(f"{name}.json")
+    assert cli("record", "a.json", "b.json", "-o", "both.mp4", "--fps", 2).returncode == 0
+    frames, _ = decode("both.mp4")
+    assert 0 <= len(frames) / 2 - (logs[1].duration + 3) < 0.5
+    for log, left in zip(logs, (0, 642), strict=True):
+        reds = [hat_colour(frames[-1, :, left:], box)[0] for box in staged(log, log.duration, (638, 720)).hats()]
+        assert np.corrcoef(reds, list(log.final.values()))[0, 1] > 0.99
+    assert np.abs(frames[-1, :, :630].astype(int) - frames[-10, :, :630]).mean() < 1
+
+
+def test_runs_of_one_strategy_are_labelled_apart():
+    log = evenhand.run("2-receivers", "none")
+    for name in ("first", "second"):
+        log.save(f"{name}.json")
+    default, named, other = (
+        np.asarray(Image.open(evenhand.record(["first.json", "second.json"], "a.png", labels=labels))).astype(int)
+        for labels in (None, ["first", "second"], ["second", "first"])
+    )
+    assert (default != named).sum() < 50 < 1000 < (default != other).sum()
+
+
+@pytest.mark.parametrize(
+    ("count", "options", "message"),
+    [(10, {}, "1 to 9"), (4, {"size": (40, 40)}, "too small"), (2, {"labels": ["a"]}, "one for each")],
+)
+def test_what_cannot_be_shown_is_refused(count, options, message):
+    with pytest.raises(InputError, match=message):
+        evenhand.record([evenhand.run("2-receivers", "none")] * count, "a.mp4", **options)
+    assert not list(Path().iterdir())
