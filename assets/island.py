@@ -18,7 +18,7 @@ from levels.court import court_of
 from levels.level import Level
 
 LAWN = 3.4  # from the kerb to the shore, in the rim's units
-TREE_HEIGHT = 4.0
+TREE_HEIGHT = 3.6
 _SEA_LEVEL = -0.62
 _LAMPS_REACH = 0.27  # lamps and trees keep to the far side, where they hide nothing in the court
 

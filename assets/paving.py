@@ -11,14 +11,13 @@ from assets.mesh import Array, Mesh, join, smoothstep
 from assets.palette import Colour, mix
 from assets.rim import Rim
 from assets.shapes import disc, rings
-from levels.court import HAT_BACKDROP
-from levels.layout import middle
+from levels.court import HAT_BACKDROP, stage_of
 from levels.level import Level
 
 
 def floor(level: Level, rim: Rim, rng: Generator) -> Mesh:
     """Dark ground where the receivers stand, and round the balls a light plaza that stops short of every hat."""
-    hub = middle([resource.position for resource in level.resources])
+    hub, stage = stage_of(level)
     behind_hats = np.array(
         [(x, y + back) for x, y in (r.position for r in level.receivers) for back in (0, 1.5, HAT_BACKDROP)]
     )
@@ -28,7 +27,6 @@ def floor(level: Level, rim: Rim, rng: Generator) -> Mesh:
     shading = np.repeat([1, 1, 0.68], 120)[:, None]
     layers = [rings(np.stack(middle_outwards)).painted(palette.GROUND * shading)]
     layers.append(_dark_flags(rim, hub, max(plaza, 1), behind_hats, rng))
-    stage = max(math.dist(hub, point) for point in (level.start, *(r.position for r in level.resources))) + 0.72
     if plaza > 1.5:
         layers.append(_plaza(min(stage, plaza - 0.3), plaza, rim.scale, rng).moved(*hub))
     layers.append(_mark(0.52, palette.MINT, palette.CREAM).moved(*level.start))

@@ -4,7 +4,7 @@ The last axis runs over the receivers: one allocation gives one number, and a ta
 All lie in [0, 1], and higher is fairer. Equation numbers are those of Grappiolo, Martínez and Yannakakis.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence, ValuesView
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -50,6 +50,9 @@ def tgb(states: ArrayLike, groups: Sequence[Hashable]) -> Floats:
 
 
 def _checked(given: ArrayLike, at_most: float = 1e300) -> Floats:
+    given = (
+        list(given.values()) if isinstance(given, Mapping) else list(given) if isinstance(given, ValuesView) else given
+    )
     try:
         values = np.asarray(given, dtype=np.float64)
     except (TypeError, ValueError) as error:

@@ -22,6 +22,7 @@ from levels.reading import reading, tidy
 
 _OUR_FOLDERS = [Path(__file__).parents[1] / name for name in ("evenhand", "game", "levels", "recorder")]
 _LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+_being_loaded: set["Source"] = set()
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,14 @@ class Source:
         sys.modules[module.__name__] = module  # dataclasses look their module up here
         if str(self.folder) not in sys.path:
             sys.path.append(str(self.folder))  # last, so that its neighbours can be imported but hide nothing
-        with self._blamed():
-            exec(_compiled(self), vars(module))
+        if self in _being_loaded:
+            raise InputError('loading the file runs it again. Put this line under `if __name__ == "__main__":`.')
+        _being_loaded.add(self)
+        try:
+            with self._blamed():
+                exec(_compiled(self), vars(module))
+        finally:
+            _being_loaded.remove(self)
         function: object = getattr(module, name, None)
         if not callable(function):
             own = [k for k, v in vars(module).items() if inspect.isfunction(v) and v.__module__ == module.__name__]
@@ -106,6 +113,8 @@ def _compiled(source: Source) -> CodeType:
 
 
 def describe(error: BaseException) -> str:
+    if isinstance(error, InputError):
+        return str(error)
     detail = error.msg if isinstance(error, SyntaxError) else str(error)
     return f"{type(error).__name__}: {detail}".removesuffix(": ")
 

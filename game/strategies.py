@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from statistics import fmean
 from typing import NamedTuple, TypeVar
 
 from game.clock import to_seconds, to_ticks
@@ -76,7 +75,7 @@ def least_waste(now: Situation) -> Give:
 def balance_groups(now: Situation) -> Give:
     """The largest resource goes to the neediest of the group whose mean is lowest."""
     groups = [[r for r in now.receivers if r.group == group] for group in now.level.groups]
-    poorest = least(groups, lambda members: fmean(member.satisfaction for member in members))
+    poorest = least(groups, lambda members: sum(member.satisfaction for member in members) / len(members))
     return Give(_largest(now), _neediest(poorest))
 
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from levels.layout import Point
+from levels.layout import Point, middle
 from levels.level import Level
 
 HAT_BACKDROP = 3.5  # metres of ground behind a receiver that its hat is seen against
@@ -21,10 +21,20 @@ class Court:
         return math.hypot(x / self.half_width, y / self.half_depth)
 
 
+def stage_of(level: Level) -> tuple[Point, float]:
+    """The middle of the balls, and the radius of a disc there that holds them and the start."""
+    places = [resource.position for resource in level.resources]
+    hub = middle(places)
+    return hub, max(math.dist(hub, point) for point in (level.start, *places)) + 0.66
+
+
 def court_of(level: Level) -> Court:
     """A small ellipse that leaves room to walk round everything, and ground behind every hat."""
+    hub, stage = stage_of(level)
+    stage = min(stage, 3)
     discs = [(level.start, 1.3)]
-    discs += [(resource.position, 1.5) for resource in level.resources]
+    discs += [(resource.position, 1.3) for resource in level.resources]
+    discs += [(hub, stage + 0.2)]
     discs += [(receiver.position, 1.9) for receiver in level.receivers]
     discs += [((r.position[0], r.position[1] + HAT_BACKDROP), 0.75) for r in level.receivers]
     turns = [(math.cos(step * math.pi / 6), math.sin(step * math.pi / 6)) for step in range(12)]

@@ -3,6 +3,7 @@
 The receivers stand on one arc around the middle of the balls, so that walking time favours nobody.
 """
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -25,9 +26,9 @@ def millimetres(x: float, y: float) -> Point:
     return round(x, 3) + 0.0, round(y, 3) + 0.0
 
 
-def place_resources(given: Sequence[Point | None], taken: Sequence[Point]) -> tuple[list[Point], Point]:
+def place_resources(given: Sequence[Point | None], people: Sequence[Point]) -> tuple[list[Point], Point]:
     """Positions for all resources, in rows that curve round the provider's start; and that start."""
-    taken = [*taken, *(point for point in given if point)]
+    taken = [*people, *(point for point in given if point)]
     count = wanted = given.count(None)
     while True:
         rows = _ball_rows(max(count, 1))
@@ -35,7 +36,9 @@ def place_resources(given: Sequence[Point | None], taken: Sequence[Point]) -> tu
         free = _clear_of([millimetres(x, y + shift) for x, y in rows], taken, _BALL_GAP - 0.1)
         if len(free) >= wanted:
             places = iter(free)
-            return [point or next(places) for point in given], millimetres(0, shift)
+            starts = (millimetres(0, shift - 0.5 * step) for step in itertools.count())
+            start = next(start for start in starts if _clear_of([start], people, 1.2))
+            return [point or next(places) for point in given], start
         count += max(wanted - len(free), count // 8)
 
 

@@ -59,6 +59,8 @@ class Level:
     def __init__(self, /, **keys: Any) -> None:
         if type(version := keys.get("version")) is int and version > 1:
             raise InputError(f"this level has format version {version}. Upgrade Evenhand to read it.")
+        if isinstance(colours := keys.get("colours"), dict) and "receivers" in colours and "receivers" not in keys:
+            raise InputError("every key below [colours] is read as a colour. Move that table to the end of the file.")
         given = check(LevelKeys, keys)
         resources, start = _resources(given)
         receivers = _receivers(given, resources, start)
@@ -93,11 +95,14 @@ def _receivers(given: LevelKeys, resources: tuple[Resource, ...], start: Point) 
     balls = [resource.position for resource in resources]
     positions = place_receivers(groups, [keys.position for keys in given.receivers], balls, start)
     receivers = tuple(map(Receiver, names, groups, [k.satisfaction for k in given.receivers], positions))
-    _refuse_bad_positions(receivers)
+    _refuse_bad_positions(receivers, start)
     return receivers
 
 
-def _refuse_bad_positions(receivers: tuple[Receiver, ...]) -> None:
+def _refuse_bad_positions(receivers: tuple[Receiver, ...], start: Point) -> None:
+    for receiver in receivers:
+        if math.dist(receiver.position, start) < _NEAREST_NEIGHBOUR / 2:
+            raise InputError(f"start: the provider would stand inside {receiver.name!r}. Move one of them.")
     if any(max(map(abs, receiver.position)) > MAX_COORDINATE for receiver in receivers):
         raise InputError(
             f"receivers: the automatic layout would reach past {MAX_COORDINATE} m. "

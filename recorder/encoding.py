@@ -9,6 +9,7 @@ from typing import Any
 import imageio.v2 as imageio
 import imageio_ffmpeg
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from recorder.options import Options
@@ -55,12 +56,16 @@ def _stream(frames: Iterable[Image.Image], path: Path, options: Options) -> None
     with imageio.get_writer(path, **_settings(options)) as writer, ThreadPoolExecutor(1) as feeder:
         fed: Future[None] | None = None
         for frame in frames:
-            pixels = np.frombuffer(frame.tobytes("raw", "RGBX"), np.uint8).reshape(frame.height, frame.width, 4)
             if fed:
                 fed.result()
-            fed = feeder.submit(writer.append_data, pixels)
+            fed = feeder.submit(lambda image: writer.append_data(_pixels(image)), frame)
         if fed:
             fed.result()
+
+
+def _pixels(frame: Image.Image) -> NDArray[np.uint8]:
+    """Four bytes a pixel, as Pillow holds them: packing into three would cost more than it saves."""
+    return np.frombuffer(frame.tobytes("raw", "RGBX"), np.uint8).reshape(frame.height, frame.width, 4)
 
 
 def _settings(options: Options) -> dict[str, Any]:

@@ -27,7 +27,7 @@ class Film:
         self._log, self._fps, size = log, options.fps, size or options.size
         self._playback = Playback(log)
         self._camera: Camera = CAMERAS[options.camera](self._playback, size)
-        self._cues = None if options.plain else Cues(log, label, size, self._camera.home)
+        self._cues = None if options.plain else Cues(log, label, size, self.staging(0))
         self._run_frames = math.ceil(log.duration * self._fps - 1e-6)
         self._stills: dict[float, Image.Image] = {}
         moving = self._camera.pan_limit is None

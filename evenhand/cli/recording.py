@@ -23,7 +23,7 @@ def record(
     what: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[LEVEL STRATEGY | LOG...]",
+            metavar="LEVEL STRATEGY | LOG",
             help="A level and a strategy as for `run`, or saved logs. Left out: 3-receivers neediest-first.",
         ),
     ] = None,

@@ -81,6 +81,8 @@ def print_runs(logs: list[Log], paths: list[Path] | list[Path | None], form: For
     rows = [row | {"log": path and str(path)} for row, path in zip(scoring.score_logs(logs), paths, strict=True)]
     if form is Format.table and len(logs) == 1:
         (log,) = logs
+        if log.duration == 0 and ".py" in log.provider:
+            say("Note: the strategy's first answer was None, which stops the run. Is a `return` missing?")
         summary = f"{len(log.deliveries)} of {len(log.level.resources)} resources in {log.duration:.2f} s"
         print_scores_down(
             f"{log.player or log.provider} on {log.level.name}: {summary} ({_ENDINGS[log.ended]})", rows[0]

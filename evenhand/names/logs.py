@@ -6,6 +6,7 @@ from pathlib import Path
 from evenhand.names.paths import PathLike
 from levels.errors import InputError, brief
 from recorder.log import Log, read_log
+from recorder.options import KINDS
 
 
 def find_log(given: Log | PathLike) -> Log:
@@ -13,4 +14,7 @@ def find_log(given: Log | PathLike) -> Log:
         return given
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"a log is a Log or the path of its file, not {brief(given)}.")
-    return read_log(Path(given))
+    path = Path(given)
+    if path.suffix.lower() in KINDS:
+        raise InputError(f"{path}: this is a recording. Name its log, which is usually {path.with_suffix('.json')}.")
+    return read_log(path)

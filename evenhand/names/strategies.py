@@ -74,7 +74,9 @@ def find_provider(given: StrategyLike) -> Provider:
         return Provider(
             tidy(Path(text).name), lambda level, seed: play(level, strategies.follow(plan.on(level)), seed), "A plan."
         )
-    hint = suggest(name, [*SIMPLE, *WITH_ARGUMENT])
+    examples = [f"{name}:{entry.example}" for name, entry in WITH_ARGUMENT.items()]
+    nearby = [path.name for pattern in ("*.py", "*.csv") for path in Path().glob(pattern)]
+    hint = suggest(text, [*SIMPLE, *examples, *nearby])
     raise InputError(f"{brief(text)} is not a built-in strategy, a plan (.csv) or a Python file (.py). {hint}")
 
 
@@ -140,8 +142,7 @@ def _play_users(strategy: Strategy, level: Level, seed: int) -> Run:
         try:
             answer: Give | Wait | None = watched(now)
         except (Exception, SystemExit) as error:
-            what = str(error) if isinstance(error, MoveError) else describe(error)
-            raise mistake(place_of(error) or watched.place(), what) from error
+            raise mistake(place_of(error) or watched.place(), describe(error)) from error
         return answer
 
     try:

@@ -6,6 +6,7 @@
 import functools
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import font_source_sans_pro
 from PIL import Image, ImageDraw, ImageFont
@@ -13,7 +14,9 @@ from PIL import Image, ImageDraw, ImageFont
 Ink = tuple[int, int, int, int]
 
 _FINE = 4
-_PANEL: Ink = (24, 30, 32, 226)
+_POINTER = 5
+_NAME_ROOM = {"full": 120, "named": 90, "bare": 0}
+_PANEL: Ink = (22, 27, 29, 238)
 _CARD: Ink = (251, 247, 236, 246)
 _LIGHT: Ink = (255, 253, 247, 255)
 _DARK: Ink = (31, 46, 46, 255)
@@ -41,9 +44,9 @@ def _font(pixels: int, bold: bool = False) -> ImageFont.FreeTypeFont:
 
 
 class _Badge:
-    def __init__(self, width: float, height: float, unit: float, fill: Ink, radius: float) -> None:
-        self._unit = unit
-        self._size = math.ceil(width * unit), math.ceil(height * unit)
+    def __init__(self, width: float, height: float, unit: float, fill: Ink, radius: float, margin: float = 0) -> None:
+        self._unit, self._margin = unit, margin
+        self._size = math.ceil((width + 2 * margin) * unit), math.ceil((height + 2 * margin) * unit)
         self._shapes = Image.new("RGBA", (self._size[0] * _FINE, self._size[1] * _FINE), (*fill[:3], 0))
         self._pen = ImageDraw.Draw(self._shapes)
         self._texts: list[tuple[float, float, str, ImageFont.FreeTypeFont, Ink, str]] = []
@@ -51,7 +54,7 @@ class _Badge:
 
     def bar(self, left: float, top: float, right: float, bottom: float, ink: Ink, radius: float) -> None:
         scale = self._unit * _FINE
-        box = [round(edge * scale) for edge in (left, top, right, bottom)]
+        box = [round((edge + self._margin) * scale) for edge in (left, top, right, bottom)]
         if box[2] > box[0] and box[3] > box[1]:
             self._pen.rounded_rectangle((box[0], box[1], box[2] - 1, box[3] - 1), round(radius * scale), ink)
 
@@ -59,15 +62,19 @@ class _Badge:
         self.bar(left, top, right, bottom, track, (bottom - top) / 2)
         self.bar(left, top, left + (right - left) * share, bottom, ink, (bottom - top) / 2)
 
+    def polygon(self, corners: Sequence[tuple[float, float]], ink: Ink | str, edge: float = 0) -> None:
+        scale = self._unit * _FINE
+        outline = [((x + self._margin) * scale, (y + self._margin) * scale) for x, y in corners]
+        if edge:
+            self._pen.line([*outline, *outline[:2]], _LIGHT, round(edge * scale), joint="curve")
+        self._pen.polygon(outline, ink)
+
     def symbol(self, x: float, y: float, radius: float, group: int, colour: str) -> None:
         corners, turn, inner = _SYMBOLS[group % len(_SYMBOLS)]
-        scale = self._unit * _FINE
         radius *= 0.86 if corners > 16 else 1.15 if corners == 3 or inner < 1 else 1.08
         y += 0.22 * radius * math.cos(math.radians(turn)) * (corners == 3)
         spokes = [(math.radians(turn + 360 * k / corners), radius * (inner if k % 2 else 1)) for k in range(corners)]
-        outline = [((x + reach * math.sin(a)) * scale, (y - reach * math.cos(a)) * scale) for a, reach in spokes]
-        self._pen.line([*outline, *outline[:2]], _LIGHT, round(1.6 * scale), joint="curve")
-        self._pen.polygon(outline, colour)
+        self.polygon([(x + reach * math.sin(a), y - reach * math.cos(a)) for a, reach in spokes], colour, edge=1.6)
 
     def text(
         self,
@@ -80,7 +87,16 @@ class _Badge:
         bold: bool = False,
     ) -> None:
         font = _font(round(size * self._unit), bold)
-        self._texts.append((round(x * self._unit), round(baseline * self._unit), text, font, ink, align + "s"))
+        self._texts.append(
+            (
+                round((x + self._margin) * self._unit),
+                round((baseline + self._margin) * self._unit),
+                text,
+                font,
+                ink,
+                align + "s",
+            )
+        )
 
     def image(self) -> Image.Image:
         image = self._shapes.reduce(_FINE)
@@ -104,27 +120,49 @@ def _fitted(text: str, size: float, unit: float, room: float, bold: bool = False
     return shown
 
 
-@functools.lru_cache(maxsize=512)
-def name_tag(name: str, group: int, colour: str, percent: int, unit: float) -> Image.Image:
-    name = _fitted(name, 17, unit, 120)
-    width = max(_width(name, 17, unit) + 76, 116)
-    badge = _Badge(width, 41, unit, _PANEL, 10)
-    badge.symbol(16, 15, 7, group, colour)
-    badge.text(29, 21, name, 17, _LIGHT)
-    badge.text(width - 9, 21, f"{percent / 100:.2f}", 16, _LIGHT, "r")
-    badge.gauge(9, 28, width - 9, 34, percent / 100, _GOLD, (84, 90, 90, 255))
-    return badge.image()
+class TagStyle(NamedTuple):
+    """A "full" tag has a name, a number and a gauge; a "named" one no number; a "bare" one only the gauge."""
+
+    kind: str
+    unit: float
+    width: float
+
+    @classmethod
+    def fitting(cls, names: Sequence[str], kind: str, unit: float) -> "TagStyle":
+        longest = max(_width(_fitted(name, 17, unit, _NAME_ROOM[kind]), 17, unit) for name in names)
+        return cls(kind, unit, {"full": max(longest + 74, 112), "named": max(longest + 12, 56), "bare": 52}[kind])
+
+    @property
+    def height(self) -> float:
+        return {"full": 41, "named": 34, "bare": 18}[self.kind]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """In pixels, with room all round for the pointer."""
+        width, height = (math.ceil((side + 2 * _POINTER) * self.unit) for side in (self.width, self.height))
+        return width, height
 
 
 @functools.lru_cache(maxsize=512)
-def small_tag(name: str, group: int, colour: str, percent: int, unit: float) -> Image.Image:
-    """For crowds: no number. Without a name, only the symbol and the gauge."""
-    name = _fitted(name, 17, unit, 90)
-    width, bottom = (max(_width(name, 17, unit) + 12, 56), 34) if name else (52, 18)
-    badge = _Badge(width, bottom, unit, _PANEL, 7)
-    badge.text(width / 2, 16, name, 17, _LIGHT, "m")
-    badge.symbol(10, bottom - 9, 5.5, group, colour)
-    badge.gauge(20, bottom - 12, width - 6, bottom - 6, percent / 100, _GOLD, (84, 90, 90, 255))
+def tag(style: TagStyle, name: str, group: int, colour: str, percent: int, side: str, slide: float) -> Image.Image:
+    """It stands on that `side` of its receiver, slid along by a share of its size, and points back."""
+    width, height, unit = style.width, style.height, style.unit
+    name, track = _fitted(name, 17, unit, _NAME_ROOM[style.kind]), (84, 90, 90, 255)
+    badge = _Badge(width, height, unit, _PANEL, 10 if style.kind == "full" else 7, margin=_POINTER)
+    x = {"W": width, "E": 0}.get(side, width * (0.5 - slide))
+    y = {"N": height, "S": 0}.get(side, height * (0.5 - slide))
+    out_x, out_y = {"N": (0, 1), "S": (0, -1), "W": (1, 0), "E": (-1, 0)}[side]
+    base = [(x - out_x + 6 * way * out_y, y - out_y + 6 * way * out_x) for way in (-1, 1)]
+    badge.polygon([*base, (x + _POINTER * out_x, y + _POINTER * out_y)], _PANEL)
+    if style.kind == "full":
+        badge.symbol(16, 15, 7, group, colour)
+        badge.text(29, 21, name, 17, _LIGHT)
+        badge.text(width - 9, 21, f"{percent / 100:.2f}", 16, _LIGHT, "r")
+        badge.gauge(9, 28, width - 9, 34, percent / 100, _GOLD, track)
+    else:
+        badge.text(width / 2, 16, name if style.kind == "named" else "", 17, _LIGHT, "m")
+        badge.symbol(10, height - 9, 5.5, group, colour)
+        badge.gauge(20, height - 12, width - 6, height - 6, percent / 100, _GOLD, track)
     return badge.image()
 
 

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from assets import figures
-from assets.island import LAWN, TREE_HEIGHT
+from assets.island import TREE_HEIGHT
 from assets.mesh import Array
 from assets.props import LAMP_HEIGHT
 from assets.rim import Rim
@@ -45,8 +45,8 @@ class Overview:
         rim, shares = Rim(court_of(level)), np.arange(48) / 48
         self.pan_limit: tuple[float, float] | None = (0, 0)
         crowded = rim.scale > _CROWDED
-        trees = rim.at([0], 2.6, 0 if crowded else TREE_HEIGHT)
-        self.home = _framed(level, size, np.concatenate([rim.at(shares, 0.8 if crowded else 0.4 * LAWN), trees]))
+        trees = rim.at([0], 2.2, 0 if crowded else TREE_HEIGHT)
+        self.home = _framed(level, size, np.concatenate([rim.at(shares, 0.8), trees]))
 
     def at(self, time: float) -> Viewpoint:
         return self.home
@@ -60,7 +60,7 @@ class Follow:
         self._playback = playback
         rim = Rim(court_of(level))
         lamps = 0 if rim.scale > _CROWDED else LAMP_HEIGHT + 0.25
-        edges = rim.at([0, 0.25, 0.5, 0.75], [0.8, 0.6, -1.0, 0.6], [lamps, 0, 0, 0])
+        edges = rim.at([0, 0.25, 0.5, 0.75], [0.8, 0.6, -1.1, 0.6], [lamps, 0, 0, 0])
         self.home = _framed(level, size, edges, slack=0.02)
         self._middle = self.home.project([*court_of(level).centre, 0])
         cast = self.home.project(_cast(level))

@@ -1,57 +1,67 @@
-"""The help that a plain picture leaves out, placed so that no label overlaps another or hides a hat."""
+"""The help that a plain picture leaves out: tags, values, gains, the clock and the scores."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 from PIL import Image
 
+from assets.mesh import Array
 from game.run import Run
 from game.scores import scores_of
 from game.view import badges
+from game.view.badges import TagStyle
+from game.view.board import Board, Label, Spot, spots_round
 from game.view.cameras import Size
 from game.view.playback import ease
 from game.view.staging import Staging
-from game.view.viewpoint import Box, Viewpoint
+from game.view.viewpoint import Box
 
 _GAIN_SECONDS = 1.5
 _METRICS = 5
-_Spot = tuple[float, float]
-
-
-@dataclass(frozen=True)
-class Label:
-    about: str
-    image: Image.Image
-    box: Box
+_SMALLEST_TEXT = 0.62  # as a unit
 
 
 class Cues:
-    def __init__(self, run: Run, title: str, size: Size, home: Viewpoint) -> None:
-        self._run, self._title, self._size, self._home = run, title, size, home
+    def __init__(self, run: Run, title: str, size: Size, opening: Staging) -> None:
+        self._run, self._title, self._size, self._home = run, title, size, opening.view
         self._scores = tuple(scores_of(run).items())
         self._group = {group: index for index, group in enumerate(run.level.groups)}
         self._card_unit = max(min(size[0] / 1060, max(size[1] / 720, 0.55)), 0.1)
-        self._unit = self._tag_unit = max(min(size[0] / 1280, size[1] / 720), 0.62)
-        # Tags shrink with the figures, down to a size that can still be read; then they say less.
-        room = home.pixels_per_metre / 62
-        self._tag: Callable[[str, int, str, int, float], Image.Image] = badges.name_tag
-        self._named = room >= 0.3
-        if room < self._unit * 0.85 or room < 0.62:
-            self._tag = badges.small_tag
-            self._tag_unit = min(max(1.5 * room, 0.66 if self._named else 0.5), self._unit)
+        self._unit = max(min(size[0] / 1280, size[1] / 720), _SMALLEST_TEXT)
+        self._style = self._roomiest_style(opening)
 
     def labels(self, staging: Staging, closing: float = 0.0) -> list[Label]:
         """`closing` is the number of seconds since the run ended."""
-        board = _Board(self._size, staging.hats())
+        board = Board(self._size, staging.hats())
+        bodies = np.array(staging.bodies())
         self._cards(board, staging, closing)
-        self._name_tags(board, staging)
-        self._gains(board, staging, staging.moment.time + closing)
+        self._tags(board, staging, bodies, self._style)
+        self._gains(board, staging, bodies, staging.moment.time + closing)
         self._values(board, staging)
         return board.labels
 
-    def _cards(self, board: "_Board", staging: Staging, closing: float) -> None:
+    def _roomiest_style(self, opening: Staging) -> TagStyle:
+        """One style for all, so that gauges can be compared: the fullest in which everybody gets a tag."""
+        bodies, counts = np.array(opening.bodies()), {}
+        for style in self._styles(tuple(receiver.name for receiver in opening.level.receivers)):
+            board = Board(self._size, opening.hats())
+            self._cards(board, opening, closing=1)
+            cards = len(board.labels)
+            self._tags(board, opening, bodies, style, above_only=style.kind == "full")
+            counts[style] = len(board.labels) - cards
+            if counts[style] == len(bodies):
+                break
+        return max(counts, key=counts.__getitem__)
+
+    def _styles(self, names: tuple[str, ...]) -> Iterator[TagStyle]:
+        largest = min(max(self._home.pixels_per_metre / 42, _SMALLEST_TEXT), self._unit)  # not to dwarf the figures
+        units = dict.fromkeys(max(largest * share, _SMALLEST_TEXT) for share in (1, 0.88, 0.76, 0.64))
+        yield from (TagStyle.fitting(names, "full", unit) for unit in list(units)[:3])
+        yield from (TagStyle.fitting(names, "named", unit) for unit in units)
+        yield from (TagStyle.fitting(names, "bare", unit) for unit in (largest, 0.5))
+
+    def _cards(self, board: Board, staging: Staging, closing: float) -> None:
         level, (width, height), edge = self._run.level, self._size, round(16 * self._card_unit)
         seconds = int(staging.moment.time + 1e-9)
         card = badges.title_card(self._title, level.name, seconds, level.time_limit, self._card_unit)
@@ -59,98 +69,55 @@ class Cues:
             right, bottom = edge + card.width, edge + card.height
             gap = min(max(h.left - right, h.top - bottom, edge - h.right, edge - h.bottom) for h in board.hats)
             card = _faded(card, ease(gap, 0, 2 * edge))
-        board.place("clock", card, [(edge, edge)])
+        board.place("clock", card, [Spot(edge, edge)])
         if closing:
             card = _faded(badges.score_card(self._scores, _METRICS, self._card_unit), ease(closing, 0, 0.3))
             left = width - edge - card.width
-            board.place("scores", card, [(left, edge), (left, height - edge - card.height)])
+            board.place("scores", card, [Spot(left, edge), Spot(left, height - edge - card.height)])
 
-    def _name_tags(self, board: "_Board", staging: Staging) -> None:
-        bodies = staging.bodies()
-        for receiver, hat, body in zip(staging.level.receivers, board.hats, bodies, strict=True):
+    def _tags(self, board: Board, staging: Staging, bodies: Array, style: TagStyle, above_only: bool = False) -> None:
+        """A tag points at its receiver and covers nobody else, or it would seem to be theirs."""
+        size = width, _ = style.size
+        for index, (receiver, hat) in enumerate(zip(staging.level.receivers, board.hats, strict=True)):
             if not board.shows(hat):
                 continue
-            percent = round(100 * staging.moment.satisfaction[receiver.name])
-            look = self._group[receiver.group], staging.level.colours[receiver.group], percent, self._tag_unit
-            figure = Box(hat.left, hat.top, hat.right, body.bottom)
-            tags = [partial(self._tag, receiver.name, *look)] * self._named + [partial(badges.small_tag, "", *look)]
-            for tag in tags:
-                if board.place(receiver.name, tag(), board.round(figure, tag(), "NWES"), rather_not=bodies):
-                    board.tags[receiver.name] = board.labels[-1].box
-                    break
+            figure = Box(hat.left, hat.top, hat.right, bodies[index, 3])
+            above = [*spots_round(figure, size, "N")][: 1 if above_only else 3 * (style.kind == "full")]
+            spot = board.find(size, above if above_only else chain(above, spots_round(figure, size, "NWES")), bodies)
+            if not spot and staging.view.position != self._home.position:
+                on_it = Spot((hat.left + hat.right - width) / 2, hat.bottom + 1, "S")
+                spot = board.find(size, [on_it], np.delete(bodies, index, 0))
+            if spot:
+                percent = round(100 * staging.moment.satisfaction[receiver.name])
+                look = self._group[receiver.group], staging.level.colours[receiver.group], percent
+                board.claim(receiver.name, badges.tag(style, receiver.name, *look, spot.side, spot.slide), spot)
 
-    def _gains(self, board: "_Board", staging: Staging, clock: float) -> None:
-        """Straight above the receiver's tag, or else on its body: to the side it would seem to be a neighbour's."""
+    def _gains(self, board: Board, staging: Staging, bodies: Array, clock: float) -> None:
+        """Straight above the receiver's tag, or else at its feet: to the side it would seem to be a neighbour's."""
         for delivery in reversed(self._run.deliveries):
             if not 0 < (age := (clock - delivery.time) / _GAIN_SECONDS) < 1:
                 continue
             index = [receiver.name for receiver in staging.level.receivers].index(delivery.receiver)
-            hat, tag = board.hats[index], board.tags.get(delivery.receiver)
-            gain, rise = badges.gain_tag(f"+{delivery.value:.3g}", self._tag_unit), round(10 * self._tag_unit)
+            hat, feet = board.hats[index], bodies[index, 3]
+            gain, rise = badges.gain_tag(f"+{delivery.value:.3g}", self._style.unit), round(10 * self._style.unit)
             rising = Image.new("RGBA", (gain.width, gain.height + rise))
             rising.paste(_faded(gain, ease(age, 0, 0.07) * ease(age, 1, 0.75)), (0, round(rise * (1 - age) ** 3)))
-            x = (hat.left + hat.right - gain.width) / 2
-            above = [(x, tag.top - rising.height - 1)] if tag and tag.bottom <= hat.top else []
-            board.place("gain", rising, [*above, *((x, hat.bottom + 1 + k * rise) for k in range(12))])
+            above = [label.box.top for label in board.labels if label.about == delivery.receiver]
+            tops = [top - rising.height for top in above if top < hat.top] + [feet + k * rise for k in range(-1, 8)]
+            board.place("gain", rising, (Spot((hat.left + hat.right - gain.width) / 2, top) for top in tops))
 
-    def _values(self, board: "_Board", staging: Staging) -> None:
+    def _values(self, board: Board, staging: Staging) -> None:
+        """A value covers no ball but its own."""
         handing_over = staging.moment.pose.action == "hand-over" and staging.moment.progress > 0.15
-        provider, balls = [staging.provider()], staging.ball_boxes()
-        for ball, box in zip(staging.balls, balls, strict=True):
+        balls = sorted(zip(staging.balls, staging.ball_boxes(), strict=True), key=lambda pair: pair[0].held)
+        lying = np.array([box for ball, box in balls if not ball.held]).reshape(-1, 4)
+        unit = self._style.unit if staging.view.position == self._home.position else self._unit
+        for index, (ball, box) in enumerate(balls):
             if board.shows(box) and not (ball.held and handing_over):
-                tag = badges.value_tag(f"{ball.value:.3g}", self._tag_unit)
-                spots = board.round(box, tag, "NEW" if ball.held else "SWEN")
-                board.place(ball.name, tag, spots, rather_not=provider if ball.held else balls[:50])
-
-
-class _Board:
-    """The picture's area, and what has claimed which part of it."""
-
-    def __init__(self, size: Size, hats: list[Box]) -> None:
-        self._size, self.hats = size, hats
-        self.labels: list[Label] = []
-        self.tags: dict[str, Box] = {}
-        self._claimed = np.array(hats)
-
-    def shows(self, box: Box) -> bool:
-        return 0 < (box.left + box.right) / 2 < self._size[0] and 0 < (box.top + box.bottom) / 2 < self._size[1]
-
-    def round(self, box: Box, image: Image.Image, sides: str) -> Iterator[_Spot]:
-        """Places for `image` next to `box`, by compass side: first square on, then slid along."""
-        width, height, gap = image.width, image.height, 3
-        x, y = (box.left + box.right - width) / 2, (box.top + box.bottom - height) / 2
-        for slides in ((0.0,), (-0.2, 0.2), (-0.4, 0.4)):
-            for side in sides:
-                for slide in slides:
-                    yield {
-                        "N": (x + slide * width, box.top - height - gap),
-                        "S": (x + slide * width, box.bottom + gap),
-                        "W": (box.left - width - gap, y + slide * height),
-                        "E": (box.right + gap, y + slide * height),
-                    }[side]
-
-    def place(self, about: str, image: Image.Image, spots: Iterable[_Spot], rather_not: Iterable[Box] = ()) -> bool:
-        """Take the first free spot, if possible one that covers none of `rather_not`. If none is free, do without."""
-        second_best = None
-        for x, y in spots:
-            box = Box(round(x), round(y), round(x) + image.width, round(y) + image.height)
-            if self._is_free(box):
-                if not any(box.overlaps(other) for other in rather_not):
-                    break
-                second_best = second_best or box
-        else:
-            if not second_best:
-                return False
-            box = second_best
-        self.labels.append(Label(about, image, box))
-        self._claimed = np.vstack([self._claimed, box])
-        return True
-
-    def _is_free(self, box: Box) -> bool:
-        if box.left < 0 or box.top < 0 or box.right > self._size[0] or box.bottom > self._size[1]:
-            return False
-        left, top, right, bottom = self._claimed.T
-        return not ((left < box.right) & (box.left < right) & (top < box.bottom) & (box.top < bottom)).any()
+                tag = badges.value_tag(f"{ball.value:.3g}", unit)
+                on_it = Spot((box.left + box.right - tag.width) / 2, (box.top + box.bottom - tag.height) / 2)
+                spots = [*spots_round(box, tag.size, "NEW" if ball.held else "SWEN", gap=2), on_it]
+                board.place(ball.name, tag, spots, lying if ball.held else np.delete(lying, index, 0))
 
 
 def _faded(image: Image.Image, opacity: float) -> Image.Image:

@@ -11,7 +11,7 @@ _VERTEX = np.dtype([("point", np.float32, 3), ("colour", np.uint8, 4)])
 def node_of(mesh: Mesh, parent: core.NodePath) -> core.NodePath:
     vertices = np.empty(len(mesh.points), _VERTEX)
     vertices["point"] = mesh.points
-    vertices["colour"][:, :3] = np.rint(np.clip(mesh.colours, 0, 1) * 255)
+    vertices["colour"][:, :3] = np.clip(np.rint(mesh.colours * 255), 3, 251)  # in software, an overshoot wraps round
     vertices["colour"][:, 3] = 255
     node = _node(core.GeomVertexFormat.get_v3c4(), vertices.tobytes(), mesh.triangles.astype(np.uint32).tobytes())
     path = parent.attach_new_node(node)

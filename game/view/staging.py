@@ -16,10 +16,10 @@ from levels.level import Level
 LARGEST_BALL = 0.42  # metres of radius at value 1; area goes with value
 _STRIDE = 1.15  # metres for two steps
 _HAT = np.array([[0, 0, figures.RECEIVER_HEIGHT - 0.1, 0.16], [0, 0, figures.BRIM_HEIGHT, 0.4]])
-_BRIM = np.array([[side * (figures.BRIM_RADIUS - 0.1), 0, figures.BRIM_HEIGHT, 0.12] for side in (-1, 1)])
+_ROUND = np.arange(8) * (np.pi / 4)
+_BRIM = np.array([[0.57 * math.cos(turn), 0.57 * math.sin(turn), figures.BRIM_HEIGHT + 0.03, 0.13] for turn in _ROUND])
 _BODY = np.array([[0, 0, 0.66, figures.RECEIVER_RADIUS + 0.08]])
 _REACH = np.array([[0, 0, 0.62, 0.84], [0, 0, figures.BRIM_HEIGHT, 0.72], [0, 0, figures.RECEIVER_HEIGHT, 0.34]])
-_PROVIDER = np.array([[0, 0, 0.45, 0.45], [0, 0, 1.15, 0.45]])
 _PROVIDER_REACH = np.array([[0.1, 0, 0.15, 0.72], [0, 0, 0.9, 0.9]])
 
 
@@ -47,9 +47,6 @@ class Staging:
 
     def bodies(self) -> list[Box]:
         return self.view.boxes(self._feet + _BODY)
-
-    def provider(self) -> Box:
-        return self.view.boxes(_PROVIDER[None] + np.array([*self.moment.position, 0, 0]))[0]
 
     def ball_boxes(self) -> list[Box]:
         return self.view.boxes(self._ball_spheres()[:, :1])

@@ -104,6 +104,7 @@ def test_each_help_has_an_example(cli, command):
         ("compare --repeats 100000", "1,000,000"),
         ("compare -o report.pdf", "name a .html"),
         ("levels generate -o new --groups 9", "cannot fill"),
+        ("score run.mp4", "run.json"),
         ("score .", "no .json file"),
     ],
 )

@@ -66,6 +66,8 @@ def test_withholding_scores_as_perfectly_equal_with_a_low_mean():
 
 
 def test_the_corners():
+    final = {"a": 0.0, "b": 1.0}
+    assert metrics.fi(final) == metrics.fi(final.values()) == 0.5
     assert [f([0, 0, 0]) for f in (metrics.sd, metrics.nh, metrics.gc, metrics.fi)] == pytest.approx([1] * 4)
     assert [f([0, 1]) for f in (metrics.sd, metrics.nh, metrics.gc, metrics.fi)] == [0.5, 0, 0, 0.5]
     assert metrics.tgb([[1, 0, 0.2], [1, 0.5, 0.9]], ["a", "a", "b"]) == pytest.approx(1 - (0.3 + 0.15) / 2)

@@ -50,6 +50,11 @@ def test_given_positions_stay_and_the_others_keep_clear_of_them():
     assert math.dist(level.resources[0].position, ball) >= 0.9
 
 
+def test_the_automatic_start_keeps_clear_of_a_placed_receiver():
+    receivers = [{"group": "a", "satisfaction": 0, "position": (x, 1.5)} for x in (0, 3)]
+    assert math.dist(Level(receivers=receivers, resources=[{"value": 1}]).start, (0, 1.5)) >= 1.2
+
+
 def test_a_group_has_its_chosen_colour_or_its_names_or_a_spare_one():
     groups = ["young", "Red", "navy", "old"]
     level = Level(

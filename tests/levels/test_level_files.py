@@ -64,6 +64,8 @@ def test_a_file_from_notepad_gives_the_same_level(write):
         (GOOD.replace('"blue"', '" "'), "blank"),
         (GOOD.replace('"blue"', '"a\\u001b[2J"'), "control characters"),
         (GOOD.replace("satisfaction", "position = [1, 1], satisfaction"), "stand inside each other"),
+        ("start = [0, 5]" + GOOD.replace('"red",', '"red", position = [0, 5],'), "would stand inside 'red-1'"),
+        ('[colours]\nred = "#000000"' + GOOD, "Move that table to the end"),
         ("start = [1]" + GOOD, "start: has too few entries"),
         ("time_limit = 3601" + GOOD, "3600"),
         ("decay = -1" + GOOD, "decay: should be greater than or equal to 0"),

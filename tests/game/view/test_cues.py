@@ -16,7 +16,7 @@ from game.view.staging import Staging
 def labelled(log, camera, size, step):
     playback = Playback(log)
     camera = CAMERAS[camera](playback, size)
-    cues = Cues(log, log.provider, size, camera.home)
+    cues = Cues(log, log.provider, size, Staging(log.level, playback.at(0), camera.home))
     for time in np.arange(0, log.duration + 2, step):
         moment = min(time, log.duration)
         staging = Staging(log.level, playback.at(moment), camera.at(moment))
@@ -32,6 +32,9 @@ def test_labels_never_overlap_or_hide_a_hat(level, camera, size):
         assert boxes or camera == "chase"
         assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
         assert not any(a.overlaps(hat) for a in boxes for hat in staging.hats())
+        bodies = dict(zip(staging.moment.satisfaction, staging.bodies(), strict=True))
+        for tag in (label for label in labels if label.about in bodies):
+            assert not any(tag.box.overlaps(body) for name, body in bodies.items() if name != tag.about)
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (480, 270)])
@@ -54,9 +57,21 @@ def test_forty_receivers_all_get_a_tag():
     assert set(log.final) <= {label.about for label in labels}
 
 
+def test_equal_satisfactions_have_equal_gauges_whatever_the_names():
+    receivers = [{"group": "a", "satisfaction": 0.5, "name": name} for name in ("a", "a much longer name")]
+    log = evenhand.run(evenhand.Level(receivers=receivers, resources=[{"value": 1}]), "none")
+    _, labels = next(labelled(log, "follow", (1280, 720), 1))
+    short, long = (
+        (np.array(tag.image) == (255, 199, 46, 255)).all(-1).sum() for tag in labels if tag.about in log.final
+    )
+    assert short == long > 100
+
+
 def test_accents_greek_and_cyrillic_have_their_own_glyphs():
     letters = "eéőłΩώЖї\U0010ffff"  # the last has no glyph in any font
-    assert len({badges.name_tag(letter, 0, "#ff0000", 50, 1).tobytes() for letter in letters}) == len(letters)
+    assert len(
+        {badges.tag(badges.TagStyle("full", 1, 120), letter, 0, "#ff0000", 50, "N", 0).tobytes() for letter in letters}
+    ) == len(letters)
 
 
 @pytest.mark.parametrize("log", [evenhand.run("5-receivers", "random"), played_by_a_person()], ids=["script", "person"])

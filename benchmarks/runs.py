@@ -1,0 +1,88 @@
+"""How fast strategies run, plans are searched and comparisons are made."""
+
+import statistics
+import time
+import timeit
+from collections.abc import Iterator
+from pathlib import Path
+
+from measure import RUN, Result, command
+
+import evenhand
+from game.search.best import survey
+from game.search.timetable import timetable_of
+from game.strategies import follow
+
+
+def scripted(folder: Path) -> Iterator[Result]:
+    def mine(now: evenhand.Situation) -> evenhand.Give:
+        return evenhand.Give(
+            max(now.resources, key=lambda r: r.value), min(now.receivers, key=lambda r: r.satisfaction)
+        )
+
+    for name, strategy in (("built-in", RUN[1]), ("own function", mine)):
+        rates = []
+        for _ in range(5):
+            start = time.perf_counter()
+            for seed in range(2000):
+                evenhand.score(evenhand.run(RUN[0], strategy, seed=seed))
+            rates.append(2000 / (time.perf_counter() - start))
+        rate = statistics.median(rates)
+        yield f"`run` plus `score`, {name}", f"{rate:,.0f} runs a second", "2,000 or more", rate >= 2000
+    seconds = statistics.median(command("run", *RUN).seconds for _ in range(9))
+    yield "`evenhand run`, whole command", f"{seconds:.2f} s", "under 0.7 s", seconds < 0.7
+
+
+def search(folder: Path) -> Iterator[Result]:
+    level = evenhand.load_level(RUN[0])
+    keys = list(evenhand.score(evenhand.run(*RUN)))
+
+    def all_at_once() -> None:
+        timetable_of.cache_clear()
+        plans, _ = survey(level, 20_000)
+        for key in keys:
+            plans.score(key)
+
+    together = statistics.median(timeit.repeat(all_at_once, number=1, repeat=9))
+    plans, _ = survey(level, 20_000)
+    strategies = [follow(plans.table.steps(moves)) for moves in plans.moves.T]
+    singly = timeit.timeit(lambda: [evenhand.score(evenhand.run(level, one)) for one in strategies], number=1)
+    yield f"all {len(plans):,} plans of {RUN[0]}, all scores", f"{together:.3f} s", "0.1 s or less", together <= 0.1
+    yield (
+        "… against running them one by one",
+        f"{singly / together:.0f} times as fast",
+        "50 or more",
+        singly >= 50 * together,
+    )
+
+    evenhand.generate_levels(count=1, receivers=7, resources=6, out=folder / "large")
+    (path,) = (folder / "large").iterdir()
+    for key in ("gc", "nh"):
+        cost = command("best", path, "--metric", key, watch_memory=True)
+        measured, met = f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB", cost.seconds <= 60 and cost.megabytes <= 300
+        yield (
+            f"`best --metric {key}`, 7 receivers and 6 resources",
+            measured,
+            "exact, in 60 s and 300 MB",
+            met and "(exact)" in cost.output,
+        )
+
+
+def comparing(folder: Path) -> Iterator[Result]:
+    strategies = [
+        word
+        for name in ("neediest-first", "random", "round-robin", "balance-groups", "least-waste")
+        for word in ("--strategy", name)
+    ]
+    one, two = (
+        command("compare", *strategies, "--repeats", 5000, "--jobs", jobs, "--format", "csv") for jobs in (1, 2)
+    )
+    assert one.output == two.output
+    yield (
+        f"`compare`, {two.output.count(chr(10)) - 1:,} runs on two workers",
+        f"{two.seconds:.1f} s",
+        "35 s or less",
+        two.seconds <= 35,
+    )
+    ratio = one.seconds / two.seconds
+    yield "… against one worker", f"{ratio:.2f} times as fast", "1.6 or more", ratio >= 1.6

@@ -1,0 +1,77 @@
+"""Placing labels so that none overlaps another or hides a hat."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from assets.mesh import Array
+from game.view.cameras import Size
+from game.view.viewpoint import Box
+
+_NOTHING = np.zeros((0, 4))
+
+
+@dataclass(frozen=True)
+class Label:
+    about: str
+    image: Image.Image
+    box: Box
+
+
+class Spot(NamedTuple):
+    left: float
+    top: float
+    side: str = ""
+    """Of the thing that it is next to: N, S, W or E."""
+    slide: float = 0.0
+    """How far along that side it has slid, as a share of the label."""
+
+
+class Board:
+    """The picture's area, and what has claimed which part of it."""
+
+    def __init__(self, size: Size, hats: list[Box]) -> None:
+        self._size, self.hats = size, hats
+        self.labels: list[Label] = []
+        self._claimed = np.array(hats)
+
+    def shows(self, box: Box) -> bool:
+        return 0 < (box.left + box.right) / 2 < self._size[0] and 0 < (box.top + box.bottom) / 2 < self._size[1]
+
+    def find(self, size: Size, spots: Iterable[Spot], clear_of: Array = _NOTHING) -> Spot | None:
+        """The first spot that is free, and covers none of the boxes in `clear_of`."""
+        left, top, right, bottom = np.concatenate([self._claimed, clear_of]).T
+        for spot in spots:
+            x, y = round(spot.left), round(spot.top)
+            inside = 0 <= x <= self._size[0] - size[0] and 0 <= y <= self._size[1] - size[1]
+            if inside and not ((left < x + size[0]) & (x < right) & (top < y + size[1]) & (y < bottom)).any():
+                return spot
+        return None
+
+    def claim(self, about: str, image: Image.Image, spot: Spot) -> None:
+        x, y = round(spot.left), round(spot.top)
+        self.labels.append(Label(about, image, Box(x, y, x + image.width, y + image.height)))
+        self._claimed = np.concatenate([self._claimed, [self.labels[-1].box]])
+
+    def place(self, about: str, image: Image.Image, spots: Iterable[Spot], clear_of: Array = _NOTHING) -> None:
+        """Where no spot is free, the label is left out."""
+        if spot := self.find(image.size, spots, clear_of):
+            self.claim(about, image, spot)
+
+
+def spots_round(box: Box, size: Size, sides: str, gap: int = 0) -> Iterator[Spot]:
+    """Places for a label next to `box`, by compass side: first square on, then slid along."""
+    width, height = size
+    x, y = (box.left + box.right - width) / 2, (box.top + box.bottom - height) / 2
+    for slides in ((0.0,), (-0.15, 0.15), (-0.3, 0.3)):
+        for side in sides:
+            for slide in slides:
+                if side in "NS":
+                    top = box.top - height - gap - 1 if side == "N" else box.bottom + gap + 1
+                    yield Spot(x + slide * width, top, side, slide)
+                else:
+                    left = box.left - width - gap - 1 if side == "W" else box.right + gap + 1
+                    yield Spot(left, y + slide * height, side, slide)
