@@ -11,6 +11,9 @@ import numpy as np
 from measure import RUN, Result, command
 
 import evenhand
+from recorder.film import Film
+from recorder.frame import Frame
+from recorder.options import Options
 
 FPS = 30
 
@@ -63,13 +66,14 @@ def memory(folder: Path) -> Iterator[Result]:
 
 
 def _drawn_frames(log: Path) -> list[np.ndarray]:
-    from recorder.film import Film
-    from recorder.options import Options
-
     with Film(
         evenhand.load_log(log), RUN[1], Options(log.with_suffix(".mp4"), draft=True, renderer="software")
     ) as film:
-        return [np.asarray(film.frame(number)) for number in range(len(film))]
+        frame, frames = Frame(Options.size), []
+        for number in range(len(film)):
+            film.draw_frame(frame, number)
+            frames.append(frame.rgb())
+    return frames
 
 
 def _x264_rate(frames: list[np.ndarray], path: Path) -> float:

@@ -18,6 +18,7 @@ from game.rules import Game
 from levels.errors import InputError, brief
 from levels.generator import random_keys
 from levels.level import Level
+from recorder.frame import Frame
 from recorder.log import Log
 from recorder.options import Options
 
@@ -102,9 +103,10 @@ class EvenhandEnv(gymnasium.Env[Observation, np.int64]):
             return None
         from recorder.film import Film  # loads Panda3D
 
-        log = self.log()
+        log, frame = self.log(), Frame(self._picture.size)
         with Film(log, log.provider, self._picture) as film:
-            return np.array(film.picture(log.duration))
+            film.draw_moment(frame, log.duration)
+        return frame.rgb()
 
     def _move(self, action: int) -> Give | Wait | None:
         resource, receiver = divmod(action, len(self.level.receivers))

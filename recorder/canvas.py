@@ -83,9 +83,16 @@ class Canvas:
         return Image.frombuffer("RGBX", self.size, pixels, "raw", "RGBX", 4 * self._texture.get_x_size(), -1)
 
 
-def in_colour(image: Image.Image, mode: str) -> Image.Image:
-    """What `Canvas.draw` drew, as "RGBa" to lay over something, or as opaque "RGB"."""
-    return Image.frombytes(mode, image.size, image.tobytes(), "raw", {"RGBa": "BGRa", "RGB": "BGRX"}[mode])
+def in_colour(image: Image.Image) -> Image.Image:
+    """What `Canvas.draw` drew, with red first."""
+    return Image.frombytes("RGBX", image.size, image.tobytes(), "raw", "BGRX")
+
+
+def lay_over(picture: Image.Image, image: Image.Image, corner: tuple[int, int]) -> None:
+    """Put what `Canvas.draw` drew on a clear background over `picture`."""
+    pixels = image.tobytes()
+    premultiplied = Image.frombytes("RGBa", image.size, pixels)
+    picture.paste(Image.frombytes("RGBX", image.size, pixels, "raw", "BGRX"), corner, premultiplied)
 
 
 def _open(size: tuple[int, int], wanted: RendererName) -> tuple[str, _Surface]:

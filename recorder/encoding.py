@@ -1,6 +1,7 @@
 """Streaming frames through imageio to the encoder."""
 
 import subprocess
+from collections import deque
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -8,12 +9,12 @@ from typing import Any
 
 import imageio.v2 as imageio
 import imageio_ffmpeg
-import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
 
+from recorder.frame import Frame
 from recorder.options import Options
 
+FRAMES_IN_FLIGHT = 4
+"""A frame may be drawn over again this many frames later, and no sooner."""
 PALETTE_FRAMES = 6
 """A GIF's first frames only choose its colours, and are left out of it: choosing from all would hold all in memory."""
 
@@ -33,7 +34,7 @@ _TO_GIF = (
 )
 
 
-def encode(frames: Iterable[Image.Image], count: int, path: Path, options: Options) -> None:
+def encode(frames: Iterable[Frame], count: int, path: Path, options: Options) -> None:
     """Write a video of `count` frames to `path`, or raise an OSError that says why not.
 
     `path` ends in .mp4 whatever the kind, since imageio refuses to hand a .gif to ffmpeg.
@@ -51,21 +52,16 @@ def encode(frames: Iterable[Image.Image], count: int, path: Path, options: Optio
     raise OSError("the encoder (ffmpeg) stopped before the end")
 
 
-def _stream(frames: Iterable[Image.Image], path: Path, options: Options) -> None:
+def _stream(frames: Iterable[Frame], path: Path, options: Options) -> None:
     # Feeding the encoder blocks while it works, so a thread does that while the next frame is drawn.
     with imageio.get_writer(path, **_settings(options)) as writer, ThreadPoolExecutor(1) as feeder:
-        fed: Future[None] | None = None
+        feeding: deque[Future[None]] = deque()
         for frame in frames:
-            if fed:
-                fed.result()
-            fed = feeder.submit(lambda image: writer.append_data(_pixels(image)), frame)
-        if fed:
+            feeding.append(feeder.submit(writer.append_data, frame.pixels))
+            if len(feeding) == FRAMES_IN_FLIGHT:
+                feeding.popleft().result()
+        for fed in feeding:
             fed.result()
-
-
-def _pixels(frame: Image.Image) -> NDArray[np.uint8]:
-    """Four bytes a pixel, as Pillow holds them: packing into three would cost more than it saves."""
-    return np.frombuffer(frame.tobytes("raw", "RGBX"), np.uint8).reshape(frame.height, frame.width, 4)
 
 
 def _settings(options: Options) -> dict[str, Any]:

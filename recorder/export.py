@@ -1,10 +1,10 @@
 """Logs as a video or a picture."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, cycle
 
-from PIL import Image
-
-from recorder.encoding import PALETTE_FRAMES, encode
+from recorder.encoding import FRAMES_IN_FLIGHT, PALETTE_FRAMES, encode
+from recorder.frame import Frame
 from recorder.log import Log
 from recorder.options import Options
 from recorder.output import writing
@@ -18,15 +18,25 @@ def export(logs: Sequence[Log], labels: Sequence[str], options: Options, progres
     report = progress or (lambda done, total: None)
     with reel_of(logs, labels, options) as reel, writing(options.out, suffix=".part.mp4") as draft:
         if options.kind == ".png":
-            picture = reel.frame(len(reel) - 1) if options.at is None else reel.picture(options.at)
-            picture.save(draft, "PNG")
+            _picture(reel, options).image.convert("RGB").save(draft, "PNG")
         else:
             encode(_frames(reel, options, report), len(reel), draft, options)
 
 
-def _frames(reel: Reel, options: Options, report: Progress) -> Iterator[Image.Image]:
-    if options.kind == ".gif":
-        yield from (reel.frame(step * (len(reel) - 1) // (PALETTE_FRAMES - 1)) for step in range(PALETTE_FRAMES))
-    for number in range(len(reel)):
-        yield reel.frame(number)
-        report(number + 1, len(reel))
+def _picture(reel: Reel, options: Options) -> Frame:
+    frame = Frame(options.size)
+    if options.at is None:
+        reel.draw_frame(frame, len(reel) - 1)
+    else:
+        reel.draw_moment(frame, options.at)
+    return frame
+
+
+def _frames(reel: Reel, options: Options, report: Progress) -> Iterator[Frame]:
+    count, frames = len(reel), [Frame(options.size) for _ in range(FRAMES_IN_FLIGHT)]
+    samples = [step * (count - 1) // (PALETTE_FRAMES - 1) for step in range(PALETTE_FRAMES)] * (options.kind == ".gif")
+    for done, (number, frame) in enumerate(zip(chain(samples, range(count)), cycle(frames)), 1 - len(samples)):
+        reel.draw_frame(frame, number)
+        yield frame
+        if done > 0:
+            report(done, count)

@@ -11,6 +11,7 @@ from game.view.cues import Cues
 from game.view.playback import Playback
 from game.view.scene import Scene
 from game.view.staging import Staging
+from recorder.frame import Frame
 from recorder.log import Log
 from recorder.options import Options
 from recorder.painters import BackdropPainter, WholePainter
@@ -48,24 +49,23 @@ class Film:
     def __len__(self) -> int:
         return self._run_frames + (OPENING_SECONDS + CLOSING_SECONDS) * self._fps
 
-    def frame(self, number: int) -> Image.Image:
+    def draw_frame(self, frame: Frame, number: int) -> None:
         into_run = number - OPENING_SECONDS * self._fps
         closing = max(into_run - self._run_frames + 1, 0) / self._fps
-        return self.picture(max(into_run, 0) / self._fps, closing)
+        self.draw_moment(frame, max(into_run, 0) / self._fps, closing)
 
-    def picture(self, time: float, closing: float = 0.0) -> Image.Image:
+    def draw_moment(self, frame: Frame, time: float, closing: float = 0.0) -> None:
         """The run at the second `time`; with `closing`, so many seconds into the closing still."""
-        time = min(time, self._log.duration)
+        time, picture = min(time, self._log.duration), frame.image
         staging = self.staging(time)
-        if time in (0, self._log.duration):
-            if time not in self._stills:
-                self._stills[time] = self._painter.paint(staging)
-            picture = self._stills[time].copy()
+        if time in self._stills:
+            picture.paste(self._stills[time])
         else:
-            picture = self._painter.paint(staging)
+            self._painter.paint(picture, staging)
+            if time in (0, self._log.duration):
+                self._stills[time] = picture.copy()
         for label in self._cues.labels(staging, closing) if self._cues else ():
             picture.paste(label.image, (int(label.box.left), int(label.box.top)), label.image)
-        return picture
 
     def staging(self, time: float) -> Staging:
         return Staging(self._log.level, self._playback.at(time), self._camera.at(time))

@@ -1,11 +1,10 @@
 """Writing a file so that it appears whole or not at all."""
 
 import itertools
+import os
 import re
-import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from os import PathLike
 from pathlib import Path
 
 from levels.errors import InputError
@@ -14,7 +13,7 @@ from levels.errors import InputError
 @contextmanager
 def writing(path: Path, suffix: str = ".part") -> Iterator[Path]:
     """Give a block a temporary file to fill, which takes the place of `path` only if the block succeeds."""
-    draft = path.absolute().with_name(f".evenhand-{secrets.token_hex(6)}{suffix}")
+    draft = path.absolute().with_name(f".evenhand-{os.urandom(6).hex()}{suffix}")
     try:
         if path.is_dir():
             raise InputError(f"{path}: this is a folder. Name a file.")
@@ -30,7 +29,7 @@ def writing(path: Path, suffix: str = ".part") -> Iterator[Path]:
             draft.unlink()
 
 
-def check_suffix(path: str | PathLike[str] | None, suffix: str, what: str) -> Path | None:
+def check_suffix(path: str | os.PathLike[str] | None, suffix: str, what: str) -> Path | None:
     if path is not None and Path(path).suffix.lower() != suffix:
         raise InputError(f"{path}: the output is {what}, so name a {suffix} file.")
     return None if path is None else Path(path)

@@ -12,7 +12,7 @@ from game.view.cameras import Camera, Size
 from game.view.scene import Scene
 from game.view.staging import Staging
 from game.view.viewpoint import Box
-from recorder.canvas import Canvas, in_colour
+from recorder.canvas import Canvas, in_colour, lay_over
 from recorder.options import RendererName
 
 Rectangle = tuple[int, int, int, int]
@@ -30,13 +30,11 @@ class WholePainter:
         self._tile = _tile_for(size, samples)
         self.canvas = Canvas((self._tile[0] * samples, self._tile[1] * samples), renderer)
 
-    def paint(self, staging: Staging) -> Image.Image:
+    def paint(self, picture: Image.Image, staging: Staging) -> None:
         self._scene.pose(staging)
-        picture = Image.new("RGB", self._size)
         for x, y, _, _ in _tiles((0, 0, *self._size), self._tile):
             drawn = self.canvas.draw(self._scene.root, staging.view, (x, y), self._samples, _SKY)
-            picture.paste(in_colour(drawn.reduce(self._samples), "RGB"), (x, y))
-        return picture
+            picture.paste(in_colour(drawn.reduce(self._samples)), (x, y))
 
 
 class BackdropPainter:
@@ -56,11 +54,11 @@ class BackdropPainter:
         self._backdrop: Image.Image | None = None
         self._phases: dict[tuple[int, int], Image.Image] = {}
 
-    def paint(self, staging: Staging) -> Image.Image:
+    def paint(self, picture: Image.Image, staging: Staging) -> None:
         steps, home = self._steps, self._home
         pan = [round((now - rest) * steps) for now, rest in zip(staging.view.centre, home.centre, strict=True)]
         (x, x_phase), (y, y_phase) = (divmod(m * steps - p, steps) for m, p in zip(self._margin, pan, strict=True))
-        picture = self._phase(x_phase, y_phase).crop((x, y, x + self._size[0], y + self._size[1]))
+        picture.paste(self._phase(x_phase, y_phase), (-x, -y))
         self._scene.pose(staging)
         view = replace(home, centre=(home.centre[0] + pan[0] / steps, home.centre[1] + pan[1] / steps))
         boxes = staging.reach()
@@ -69,9 +67,7 @@ class BackdropPainter:
             drawn = self.canvas.draw(self._scene.figures, view, tile[:2], self._samples)
             for patch in filter(None, (_common(patch, tile) for patch in patches)):
                 left, top, right, bottom = ((edge - tile[k % 2]) * self._samples for k, edge in enumerate(patch))
-                figures = in_colour(drawn.reduce(self._samples, (left, top, right, bottom)), "RGBa")
-                picture.paste(figures, patch, figures)
-        return picture
+                lay_over(picture, drawn.reduce(self._samples, (left, top, right, bottom)), patch[:2])
 
     def _phase(self, x: int, y: int) -> Image.Image:
         """The backdrop, shifted by so many fractions of a pixel."""
@@ -83,10 +79,10 @@ class BackdropPainter:
     def _draw_backdrop(self) -> Image.Image:
         (across, down), steps = self._margin, self._steps
         width, height = self._size[0] + 2 * across, self._size[1] + 2 * down
-        backdrop = Image.new("RGB", (width * steps, height * steps))
+        backdrop = Image.new("RGBX", (width * steps, height * steps))
         for x, y, _, _ in _tiles((0, 0, width, height), self._tile):
             drawn = self.canvas.draw(self._scene.scenery, self._home, (x - across, y - down), self._samples, _SKY)
-            backdrop.paste(in_colour(drawn.reduce(self._samples // steps), "RGB"), (x * steps, y * steps))
+            backdrop.paste(in_colour(drawn.reduce(self._samples // steps)), (x * steps, y * steps))
         return backdrop
 
 

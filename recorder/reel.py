@@ -1,13 +1,12 @@
 """One log, or several side by side, as the frames of one video."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-
-from PIL import Image
 
 from levels.errors import InputError
 from recorder.film import Film
+from recorder.frame import Frame
 from recorder.log import Log
 from recorder.options import SMALLEST, Options
 
@@ -19,25 +18,26 @@ _BEST_SHAPE = 1.45  # width over height of a court in the picture
 class Reel:
     """All runs start together. A shorter one holds its closing still."""
 
-    def __init__(self, films: Sequence[Film], corners: Sequence[tuple[int, int]], size: tuple[int, int]) -> None:
-        self._films, self._corners, self._size = films, corners, size
+    def __init__(self, films: Sequence[Film], corners: Sequence[tuple[int, int]], panel: tuple[int, int]) -> None:
+        self._films, self._corners, self._panel = films, corners, Frame(panel) if len(films) > 1 else None
 
     def __len__(self) -> int:
         return max(map(len, self._films))
 
-    def frame(self, number: int) -> Image.Image:
-        return self._together([film.frame(number) for film in self._films])
+    def draw_frame(self, frame: Frame, number: int) -> None:
+        self._draw(frame, lambda film, panel: film.draw_frame(panel, number))
 
-    def picture(self, time: float) -> Image.Image:
-        return self._together([film.picture(time) for film in self._films])
+    def draw_moment(self, frame: Frame, time: float) -> None:
+        self._draw(frame, lambda film, panel: film.draw_moment(panel, time))
 
-    def _together(self, panels: list[Image.Image]) -> Image.Image:
-        if len(panels) == 1:
-            return panels[0]
-        whole = Image.new("RGB", self._size, _GUTTER)
-        for panel, corner in zip(panels, self._corners, strict=True):
-            whole.paste(panel, corner)
-        return whole
+    def _draw(self, frame: Frame, draw: Callable[[Film, Frame], None]) -> None:
+        if not self._panel:
+            draw(self._films[0], frame)
+            return
+        frame.image.paste(_GUTTER, (0, 0, *frame.image.size))
+        for film, corner in zip(self._films, self._corners, strict=True):
+            draw(film, self._panel)
+            frame.image.paste(self._panel.image, corner)
 
 
 @contextmanager
@@ -47,7 +47,7 @@ def reel_of(logs: Sequence[Log], labels: Sequence[str], options: Options) -> Ite
     panel, corners = _grid(len(logs), options.size)
     with ExitStack() as stack:
         films = [stack.enter_context(Film(log, label, options, panel)) for log, label in zip(logs, labels, strict=True)]
-        yield Reel(films, corners, options.size)
+        yield Reel(films, corners, panel)
 
 
 def _grid(count: int, size: tuple[int, int]) -> tuple[tuple[int, int], list[tuple[int, int]]]:

@@ -1,6 +1,6 @@
 """The scores of one log or many."""
 
-import hashlib
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -85,7 +85,7 @@ def _one_attempt(entries: list[Entry], attempt: Attempt) -> list[Entry]:
 
 def _without_names(entries: list[Entry]) -> list[Entry]:
     """Shuffled by what was played, since the order of the files is usually that of the names."""
-    shuffled = sorted(entries, key=lambda entry: hashlib.sha256(repr(entry.log.track).encode()).digest())
+    shuffled = sorted(entries, key=lambda entry: zlib.crc32(repr(entry.log.track).encode()))
     aliases: dict[str, str] = {}
     for entry in shuffled:
         if entry.log.player:

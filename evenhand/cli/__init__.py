@@ -1,5 +1,6 @@
 """The `evenhand` command. Each subcommand parses its arguments, calls the library and prints."""
 
+import gc
 import io
 import signal
 import sys
@@ -43,6 +44,7 @@ def _options(
 
 
 def main() -> None:
+    gc.freeze()  # the collector need not walk through all that was imported, least of all at exit
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a redirected Windows console is not UTF-8
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that unfinished files are removed

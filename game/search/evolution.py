@@ -57,7 +57,7 @@ def evolve(table: Timetable, objective: Objective, seed: int, *, complete: bool)
     return _played(table, genes[np.array([winner(keys)])])
 
 
-def _random_genes(table: Timetable, count: int, rng: np.random.Generator, complete: bool) -> _Genes:
+def _random_genes(table: Timetable, count: int, rng: "np.random.Generator", complete: bool) -> _Genes:
     resources, receivers = table.carry.shape
     order = rng.permuted(np.repeat(np.arange(resources)[:, None], count, 1), axis=0)
     length = np.full(count, resources) if complete else rng.integers(table.most_deliveries() + 1, size=count)
@@ -87,7 +87,7 @@ def _played(table: Timetable, genes: _Genes) -> Outcomes:
     return plans
 
 
-def _mutated(table: Timetable, genes: _Genes, rng: np.random.Generator, complete: bool) -> _Genes:
+def _mutated(table: Timetable, genes: _Genes, rng: "np.random.Generator", complete: bool) -> _Genes:
     """Any of: two resources swap places, two swap receivers, one gets a new receiver, the length changes."""
     (resources, receivers), everyone = table.carry.shape, np.arange(len(genes.length))
     order, receiver, length = genes.order.copy(), genes.receiver.copy(), genes.length
