@@ -19,6 +19,7 @@ RECEIVER_HEIGHT = 2.3
 RECEIVER_RADIUS = 0.55
 PROVIDER_HEIGHT = 1.52
 
+_COARSE = 20  # with no more sides than this, a profile has fewer points too
 _HAT_TILT = -13  # degrees back from the camera, so that the brim leaves the face free
 _BODY = rounded([(0, 1.42), (0.3, 1.42), (0.47, 1.1), (0.58, 0.6), (0.52, 0.24), (0.28, 0.12), (0, 0.12)], 2)
 _BODY_SIDE = _BODY[(_BODY[:, 0] > 0.3)][::-1]
@@ -37,7 +38,7 @@ def hat(sides: int) -> Mesh:
     crown = [(0, 1.0), (0.06, 0.985), (0.11, 0.86), (0.2, 0.58), (0.33, 0.3), (0.385, 0.2)]
     band = [(0.395, 0.195), (0.44, 0.07)]
     brim = [(0.445, 0.062), (0.52, 0.025), (0.63, 0.03), (0.67, 0.015), (BRIM_RADIUS, -0.02), (0.655, -0.05)]
-    shape = lathe([*rounded(crown), *band, *brim], sides)
+    shape = lathe([*(rounded(crown) if sides > _COARSE else crown), *band, *brim], sides)
     height = shape.points[:, 2]
     on_band = (height > 0.065) & (height < 0.198)
     shaded = lit(shape.turned(_HAT_TILT, "x"))
@@ -51,7 +52,7 @@ def hat(sides: int) -> Mesh:
 def receiver_body(colour: Colour, sides: int) -> Mesh:
     """With the grey cap that keeps the body's colour from showing through the hat."""
     below_cap = _BODY[_BODY[:, 1] < 1.3]
-    shape = lathe(below_cap if sides > 20 else below_cap[::2], sides)
+    shape = lathe(below_cap if sides > _COARSE else below_cap[::2], sides)
     body = lit(shape.painted(colour), gloss=0.22, rim=0.2)
     height = shape.points[:, 2]
     shade = 1 - 0.2 * smoothstep(height, 0.92, 1.22) - 0.14 * smoothstep(height, 0.42, 0.12)

@@ -20,12 +20,13 @@ PALETTE_FRAMES = 6
 
 # Converted and tagged alike. Untagged, players guess the range and the matrix, and the colours shift.
 _TO_YUV = (
-    "scale=out_color_matrix=bt709:out_range=tv:flags=area,format=yuv420p,"
+    "scale=out_color_matrix=bt709:out_range=tv:flags={chroma},format=yuv420p,"
     "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
 )
-_X264 = ("-preset", "veryfast", "-crf", "20")
+# With its lookahead back on, superfast makes files as small as veryfast's from these frames, in two thirds of the time.
+_X264 = ("-preset", "superfast", "-crf", "20", "-x264-params", "mbtree=1:rc-lookahead=10")
 # More threads than one would only take time from the drawing, which is the slower half of a draft.
-_X264_DRAFT = ("-preset", "ultrafast", "-crf", "25", "-threads", "1", "-filter_threads", "1")
+_X264_DRAFT = ("-preset", "ultrafast", "-qp", "27", "-threads", "1", "-filter_threads", "1")
 _VP9 = ("-crf", "30", "-b:v", "0", "-deadline", "realtime", "-cpu-used", "7", "-row-mt", "1")
 _TO_GIF = (
     f"format=rgb24,split[a][b];[a]trim=end_frame={PALETTE_FRAMES},palettegen[colours];"
@@ -65,10 +66,11 @@ def _stream(frames: Iterable[Frame], path: Path, options: Options) -> None:
 
 
 def _settings(options: Options) -> dict[str, Any]:
-    x264 = _X264_DRAFT if options.draft else _X264
+    x264, chroma = (_X264_DRAFT, "neighbor") if options.draft else (_X264, "area")
+    to_yuv = _TO_YUV.format(chroma=chroma)
     codec, pixels, flags = {
-        ".mp4": ("libx264", "yuv420p", ["-vf", _TO_YUV, *x264, "-movflags", "+faststart"]),
-        ".webm": ("libvpx-vp9", "yuv420p", ["-vf", _TO_YUV, *_VP9]),
+        ".mp4": ("libx264", "yuv420p", ["-vf", to_yuv, *x264, "-movflags", "+faststart"]),
+        ".webm": ("libvpx-vp9", "yuv420p", ["-vf", to_yuv, *_VP9]),
         ".gif": ("gif", "pal8", ["-vf", _TO_GIF]),
     }[options.kind]
     return {

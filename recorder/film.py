@@ -33,7 +33,7 @@ class Film:
         self._stills: dict[float, Image.Image] = {}
         moving = self._camera.pan_limit is None
         samples = 1 if options.draft else 3 if options.kind == ".png" else 2
-        scene = Scene(log.level, _sides(size[1] / 6 if moving else self._camera.home.pixels_per_metre, options.draft))
+        scene = Scene(log.level, _sides(size[1] / 6 if moving else self._camera.home.pixels_per_metre, samples))
         self._painter: WholePainter | BackdropPainter
         if moving:
             self._painter = WholePainter(scene, size, samples, options.renderer)
@@ -71,6 +71,6 @@ class Film:
         return Staging(self._log.level, self._playback.at(time), self._camera.at(time))
 
 
-def _sides(pixels_per_metre: float, draft: bool) -> int:
+def _sides(pixels_per_metre: float, samples: int) -> int:
     """As many segments round a figure as keep its outline within a fraction of a pixel of a circle."""
-    return min(max(4 * round(math.sqrt(pixels_per_metre) * (0.47 if draft else 0.85)), 12), 56)
+    return min(max(4 * round(math.sqrt(pixels_per_metre) * {1: 0.47, 2: 0.74, 3: 1.1}[samples]), 12), 56)

@@ -65,7 +65,7 @@ class ReceiverActor:
         self._eyes.set_sz(1 - 0.88 * math.sin(math.pi * ease(blink, 0, 0.2)) * moment.lively)
         for side, arm in self._arms.items():
             arm.set_hpr(0, 95 * reach, -side * (22 + 200 * breath) * (1 - reach))
-        self._hat.set_alpha_scale(moment.satisfaction[name])
+        self._hat.set_alpha_scale(round(255 * moment.satisfaction[name]) / 255)  # a new value costs a new render state
         farther = 1 + _LINING_BEHIND / (self._root.get_pos() - eye).length()
         about_the_eye = Mat4.translate_mat(-eye) * Mat4.scale_mat(farther) * Mat4.translate_mat(eye)
         self._lining.set_mat(self._root.get_mat() * about_the_eye)
