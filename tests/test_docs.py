@@ -22,7 +22,7 @@ def examples(page):
 def test_the_examples_run(page, cli, write):
     for language, text in examples(page):
         if language == "python":
-            script = "mine.py" if "def strategy" in text else "example.py"
+            script = "mine.py" if re.search(r"^def (strategy|enough)", text, re.MULTILINE) else "example.py"
             small = text.replace('.mp4")', '.mp4", size=(160, 90), fps=2)')
             assert subprocess.run([sys.executable, write(script, small)], check=False).returncode == 0, text
         elif language == "console":
@@ -39,3 +39,10 @@ def test_the_examples_run(page, cli, write):
 def test_the_links_lead_somewhere(page):
     links = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_tutorials_second_strategy_closes_the_gap_that_its_first_leaves(write):
+    first, second = (text for language, text in examples(ROOT / "docs/tutorial.md") if language == "python")
+    optimum = evenhand.best("three-groups", "min")["min"]
+    gaps = [optimum - evenhand.score(evenhand.run("three-groups", write("mine.py", s)))["min"] for s in (first, second)]
+    assert gaps[0] > 0.05 and gaps[1] < 0.01

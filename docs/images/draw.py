@@ -1,5 +1,7 @@
 """Redraw the manual's pictures."""
 
+import shutil
+import tempfile
 from pathlib import Path
 
 import evenhand
@@ -18,3 +20,7 @@ crowd = evenhand.Level(
     resources=[{"value": value / 10} for value in range(3, 10)],
 )
 evenhand.record(evenhand.run(crowd, "neediest-first"), HERE / "crowd.png", at=3)
+
+with tempfile.TemporaryDirectory() as figures:
+    evenhand.compare("5-receivers", jobs=1, figures=figures)
+    shutil.copy(next(Path(figures).glob("*against-mean*.svg")), HERE / "plans.svg")
