@@ -1,5 +1,6 @@
 """Measure Evenhand against its targets: `make bench`, or name the parts. The method is in docs/performance.md."""
 
+import compileall
 import os
 import platform
 import sys
@@ -18,6 +19,8 @@ PARTS = {
 def main() -> None:
     if unknown := set(sys.argv[1:]) - PARTS.keys():
         sys.exit(f"There is no part {min(unknown)!r}. Choose from: {', '.join(PARTS)}.")
+    for package in ("evenhand", "recorder", "game", "assets", "levels"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)  # as pip does when it installs a wheel
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| work | measured | target | |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:

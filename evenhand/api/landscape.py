@@ -11,7 +11,7 @@ from game.strategies import Step
 from levels.errors import InputError
 from levels.level import Level
 
-_MOST_PLANS = 30_000
+_MOST_PLANS = 40_000
 _MOST_PLAYED_PLANS = 3_000
 
 HOW_TO_READ = (

@@ -64,8 +64,8 @@ def landscape(
         if len(names) > _MOST_NAMED:
             alike = Counter((round(x, 2), round(y, 2)) for _, x, y in runs)
             spots = {(round(x, 2), round(y, 2)): (x, y) for _, x, y in runs}
-            sizes = [30 * alike[spot] ** 0.8 for spot in spots]
-            _scatter(axes, list(spots.values()), s=sizes, color=_TEAL, alpha=0.75, edgecolors="white")
+            sizes = [55 * alike[spot] ** 0.8 for spot in spots]
+            _scatter(axes, list(spots.values()), s=sizes, color=_TEAL, alpha=0.9, edgecolors="white")
             axes.set_xlabel("mean satisfaction (a larger green dot is several runs)")
         else:
             marks = {}

@@ -27,7 +27,8 @@ class Cues:
         self._run, self._title, self._size, self._home = run, title, size, opening.view
         self._scores = tuple(scores_of(run).items())
         self._group = {group: index for index, group in enumerate(run.level.groups)}
-        self._card_unit = max(min(size[0] / 1060, max(size[1] / 720, 0.55)), 0.1)
+        in_one_row = size[0] > 1.15 * size[1]  # in a tall picture the scores go to the bottom, and both cards grow
+        self._card_unit = max(min(size[0] / (1060 if in_one_row else 650), max(size[1] / 720, 0.55)), 0.1)
         self._unit = max(min(size[0] / 1280, size[1] / 720), _SMALLEST_TEXT)
         self._style = self._roomiest_style(opening)
 
