@@ -26,6 +26,7 @@ __all__ = ["EvenhandEnv"]
 
 Observation = dict[str, NDArray[np.float32]]
 
+_RANDOM_SHAPE = 5, 2, 4  # receivers, groups, resources
 _PENALTY = Wait(1)
 
 
@@ -43,16 +44,20 @@ class EvenhandEnv(gymnasium.Env[Observation, np.int64]):
         level: Level | PathLike = "3-receivers",
         *,
         metric: MetricLike = "min",
-        receivers: int = 5,
-        groups: int = 2,
-        resources: int = 4,
+        receivers: int | None = None,
+        groups: int | None = None,
+        resources: int | None = None,
         render_mode: str | None = None,
         size: tuple[int, int] = (640, 360),
     ) -> None:
         if render_mode not in (None, "rgb_array"):
             raise InputError(f"render_mode should be None or 'rgb_array', not {brief(render_mode)}.")
         self.render_mode, self._picture = render_mode, Options(Path("frame.png"), size)
-        self._shape = (receivers, groups, resources) if level == "random" else None
+        asked = receivers, groups, resources
+        if level != "random" and asked != (None, None, None):
+            raise InputError('receivers, groups and resources shape random levels. Add level="random".')
+        shape = [default if given is None else given for given, default in zip(asked, _RANDOM_SHAPE, strict=True)]
+        self._shape = shape if level == "random" else None
         self._metric = find_metric(metric)
         self._seed: int | None = None
         self._game = Game(self._random_level(0) if self._shape else find_level(level))

@@ -22,10 +22,11 @@ class Court:
 
 
 def stage_of(level: Level) -> tuple[Point, float]:
-    """The middle of the balls, and the radius of a disc there that holds them and the start."""
+    """The middle of the balls, and the radius of a disc there that holds them and the start, strays apart."""
     places = [resource.position for resource in level.resources]
     hub = middle(places)
-    return hub, max(math.dist(hub, point) for point in (level.start, *places)) + 0.66
+    distances = sorted(math.dist(hub, point) for point in (level.start, *places))
+    return hub, max(d for d in distances if d <= 2 * distances[len(distances) // 2] + 1) + 0.66
 
 
 def court_of(level: Level) -> Court:

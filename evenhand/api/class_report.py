@@ -14,6 +14,7 @@ from levels.level import Level
 from recorder.log import Log
 
 _COMMONEST = 5
+_MOST_NAMED = 8
 _MOST_LEVELS = 12
 
 
@@ -39,20 +40,22 @@ def write_class_report(entries: Sequence[Entry], further: Sequence[Metric], note
     if len(by_level) > _MOST_LEVELS:
         notes = [*notes, f"Only the {_MOST_LEVELS} levels with the most runs are shown."]
     sections = [Section("To note", notes=notes)] if notes else []
+    order = sorted({entry.who for entry in runs}, key=lambda who: (len(who), who))  # "player 2" before "player 10"
     names: Counter[str] = Counter()
     for level in sorted(
         sorted(by_level, key=lambda level: -len(by_level[level]))[:_MOST_LEVELS], key=lambda level: level.name
     ):
         names[level.name] += 1
         title = level.name + (f" (variant {names[level.name]})" if names[level.name] > 1 else "")
-        sections.append(_level_section(level, title, by_level[level], fairness_among(further)))
+        sections.append(_level_section(level, title, by_level[level], fairness_among(further), order))
     meanings = {key: MEANINGS[key] for key in runs[0].scores if key in MEANINGS} | {m.name: m.meaning for m in further}
     to.write("How the resources were shared", lead, [introduction(meanings), *sections])
 
 
-def _level_section(level: Level, title: str, entries: list[Entry], metric: Metric) -> Section:
+def _level_section(level: Level, title: str, entries: list[Entry], metric: Metric, order: list[str]) -> Section:
     metric = metric if metric.applies_to(level) else Metric("gc")
     points = [(e.who, e.scores["mean"] or 0.0, y) for e in entries if (y := e.scores[metric.name]) is not None]
+    people = [entry for entry in entries if entry.log.player] or entries
     start = "; ".join(
         f"{group} at {', '.join(f'{r.satisfaction:g}' for r in level.receivers if r.group == group)}"
         for group in level.groups
@@ -66,10 +69,13 @@ def _level_section(level: Level, title: str, entries: list[Entry], metric: Metri
     return Section(
         title,
         [setting.strip(), HOW_TO_READ],
-        plots=[landscape(level, title, metric, points), _shares(level, title, entries)],
+        plots=[
+            landscape(level, title, metric, points, order if len(order) <= _MOST_NAMED else []),
+            _shares(level, title, people),
+        ],
         tables=[
-            Table("The commonest allocations, whatever the order of delivery", _commonest(level, entries, metric.name)),
-            Table(f"All {counted(len(entries), 'run')}", everyone, folded=True),
+            Table("The commonest allocations, whatever the order of delivery", _commonest(level, people, metric.name)),
+            Table("Every run", everyone, folded=True),
         ],
     )
 

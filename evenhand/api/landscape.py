@@ -16,7 +16,7 @@ _MOST_PLAYED_PLANS = 3_000
 
 HOW_TO_READ = (
     "Each grey dot is one way to play without waiting, those that stop early included. Higher is fairer, and further "
-    "right leaves people better off. The top left is equality by withholding."
+    "right leaves people better off. By an equality metric, a plan at the top left owes its score to withholding."
 )
 
 
@@ -26,9 +26,12 @@ def fairness_among(metrics: Sequence[Metric]) -> Metric:
 
 
 def landscape(
-    level: Level, title: str, metric: Metric, runs: Sequence[tuple[str, float, float]], order: Sequence[str] = ()
+    level: Level, title: str, metric: Metric, runs: Sequence[tuple[str, float, float]], order: Sequence[str]
 ) -> Plot:
-    """`runs` are (name, mean satisfaction, metric). `order` keeps each name's colour the same from plot to plot."""
+    """`runs` are (name, mean satisfaction, metric). `order` keeps each name's colour the same from plot to plot.
+
+    Without it the runs are not named but counted.
+    """
     from evenhand.reports import plots  # loads Matplotlib
 
     plans, is_all = survey(level, _MOST_PLANS if metric.own is None else _MOST_PLAYED_PLANS)

@@ -59,11 +59,11 @@ def score_logs(
                 raise named from error.__cause__
             on_error(named)
             failures.append(str(named))
-    entries = _one_attempt(entries, attempt)
     if anonymous:
         entries = _without_names(entries)
         failures = [f"{len(failures)} of the logs could not be read or scored."] if failures else []
     warnings = _oddities(entries)
+    entries = _one_attempt(entries, attempt)
     if on_warning:
         for warning in warnings:
             on_warning(warning)
@@ -99,17 +99,19 @@ def _without_names(entries: list[Entry]) -> list[Entry]:
 
 
 def _oddities(entries: list[Entry]) -> list[str]:
-    first: dict[Log, Entry] = {}
-    warnings = [
-        f"{entry.path or entry.who} is a duplicate of {first[entry.log].path or 'an earlier log'}."
-        for entry in entries
-        if first.setdefault(entry.log, entry) is not entry
-    ]
+    first: dict[object, Entry] = {}
+    warnings = []
+    for entry in entries:
+        log = entry.log
+        earlier = first.setdefault((log.player.casefold(), log.level, log.attempt) if log.player else log, entry)
+        if earlier is not entry:
+            how = "duplicates" if earlier.log == log else "different runs with the same player, level and attempt"
+            warnings.append(f"{earlier.path or earlier.who} and {entry.path or entry.who} are {how}.")
     examples = {entry.log.level: entry.path or entry.who for entry in reversed(entries)}
     for name, count in Counter(level.name for level in examples).items():
         if count > 1:
             where = ", ".join(path for level, path in reversed(examples.items()) if level.name == name)
-            warnings.append(f"{count} different levels are all named {name!r}: see {where}.")
+            warnings.append(f"{count} different levels have the name {name!r}: see {where}.")
     return warnings
 
 

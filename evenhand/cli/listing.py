@@ -40,7 +40,7 @@ def generate(
     made = listing.generate_levels(
         count=count, receivers=receivers, groups=groups, resources=resources, seed=seed, out=out
     )
-    say(f"Wrote {counted(len(made), 'level')} to {out}")
+    say(f"{out} now holds the {counted(len(made), 'level')} asked for.")
 
 
 def strategies(form: FormatOption = Format.table) -> None:

@@ -32,10 +32,11 @@ def finish(errors: Sequence[Exception], *, any_rows: bool, wrote: Sequence[Path 
     """End a command in which some of many things may have failed."""
     for path in filter(None, wrote if any_rows else ()):
         say(f"Wrote {path}")
-    for error in errors[:_MOST_ERRORS]:
+    shown = _MOST_ERRORS if any_rows else 3  # where everything failed, it is mostly for one reason
+    for error in errors[:shown]:
         complain(error)
-    if len(errors) > _MOST_ERRORS:
-        say(f"… and {len(errors) - _MOST_ERRORS:,} more.")
+    if len(errors) > shown:
+        say(f"… and {len(errors) - shown:,} more.")
     if errors:
         raise typer.Exit(1 if any_rows else 2)
 

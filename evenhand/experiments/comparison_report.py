@@ -23,6 +23,7 @@ from levels.level import Level
 from recorder.log import Log
 
 _LEVELS_SHOWN = 4
+_CLOSE = 0.005  # a second or two of decay: too little to call a lead or a weakness
 
 
 def write_comparison_report(summary: Summary, to: Destination) -> None:
@@ -60,8 +61,8 @@ def _introduction(summary: Summary) -> Section:
 def _leaders(summary: Summary) -> str:
     means = summary.means[summary.metrics[0].name]
     top = means[summary.order[0]].mean
-    level = [name for name in summary.order if name in means and abs(means[name].mean - top) < 5e-4]
-    return f"{' and '.join(level)} {'share the lead' if level[1:] else 'leads'} with {top:.3f}"
+    level = [name for name in summary.order if name in means and abs(means[name].mean - top) < _CLOSE]
+    return f"{' and '.join(level)} {'lead, with about' if level[1:] else 'leads with'} {top:.3f}"
 
 
 def _rankings(summary: Summary) -> Section:
@@ -154,12 +155,15 @@ def mean_kendall_tau(tables: list[Floats]) -> Floats:
 
 def _weak_spots(summary: Summary) -> Section:
     comparison, lead = summary.comparison, summary.metrics[0]
+    typed = {level.name: text for level, text in comparison.levels.items()}
     rows: list[Row] = []
     for provider in summary.order:
         gaps = {level: fmean(some) for level, some in summary.gaps_of(provider, lead).items()}
-        worst = sorted((level for level in gaps if gaps[level] >= 5e-4), key=gaps.__getitem__, reverse=True)
-        cells = [_weak_spot(level, gaps[level], comparison.optima[level][lead.name].value, lead) for level in worst]
-        cells = cells or ["no gap on any level" if gaps else "no optimum is known"]
+        worst = sorted((level for level in gaps if gaps[level] >= _CLOSE), key=gaps.__getitem__, reverse=True)
+        cells = [
+            _weak_spot(typed[level], gaps[level], comparison.optima[level][lead.name].value, lead) for level in worst
+        ]
+        cells = cells or [f"within {_CLOSE} on every level" if gaps else "no optimum is known"]
         rows.append(
             {"provider": provider} | dict(zip(("worst", "second worst", "third worst"), [*cells, "", ""], strict=False))
         )

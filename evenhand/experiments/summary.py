@@ -13,6 +13,8 @@ from evenhand.names.metrics import Metric
 from evenhand.tables import Row
 from game.metrics import TIE
 
+_ENOUGH_LEVELS = 4  # from fewer, an interval over the levels is wider than the whole scale
+
 
 class Estimate(NamedTuple):
     mean: float
@@ -24,10 +26,11 @@ class Estimate(NamedTuple):
 
 
 class Summary:
-    """Each level weighs the same. An interval is Student's, over the levels' means, or over one level's seeds."""
+    """Each level weighs the same. An interval is Student's, over the levels' means, or with few over the seeds."""
 
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
+        self._over_levels = len(comparison.levels) >= _ENOUGH_LEVELS
         self._runs: defaultdict[str, defaultdict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
         for row in comparison.rows:
             self._runs[str(row["provider"])][str(row["level"])].append(row)
@@ -56,11 +59,18 @@ class Summary:
         return {level: [gap if abs(gap) >= TIE else 0.0 for gap in some] for level, some in gaps.items()}
 
     def explanation(self) -> list[str]:
-        comparison, many = self.comparison, len(self.comparison.levels) > 1
-        lines = [
-            f"± is the 95% interval over the {'levels, which is wide where they are few' if many else 'seeds'}.",
-            "A gap is the distance from the best complete plan. Stopping early or waiting can make it negative.",
-        ]
+        comparison = self.comparison
+        lines = ["A gap is the distance from the best complete plan. Stopping early or waiting can make it negative."]
+        if self._over_levels:
+            lines.append("± is the 95% interval over the levels, which is wide where they are few.")
+        elif len(comparison.seeds) > 1:
+            lines.append("± is the 95% interval over the seeds, and holds for these levels only.")
+        else:
+            lines.append(f"Intervals need more than one seed (--repeats), or {_ENOUGH_LEVELS} levels.")
+        for metric in comparison.chosen:
+            if metric not in self.metrics:
+                hint = " Is a `return` missing?" if metric.own else ""
+                lines.append(f"{metric.name} is left out: it was None for every run.{hint}")
         if inexact := sum(not all(o.exact for o in optima.values()) for optima in comparison.optima.values()):
             lines.append(f"On {inexact} of the levels an optimum is only the best that a search found.")
         if short := [name for name in self.order if self.levels_of(name) < len(comparison.levels)]:
@@ -89,21 +99,19 @@ class Summary:
         return {level: some for level, some in values.items() if some}
 
     def _estimates(self, by_provider: Mapping[str, Mapping[str, list[float]]]) -> dict[str, Estimate]:
-        many = len(self.comparison.levels) > 1
-        return {
-            provider: _estimate(
-                [fmean(values) for values in by_level.values()] if many else next(iter(by_level.values()))
-            )
-            for provider, by_level in by_provider.items()
-            if by_level
-        }
+        estimates = {}
+        for provider, by_level in by_provider.items():
+            if samples := list(by_level.values()):
+                estimates[provider] = _estimate([[*map(fmean, samples)]] if self._over_levels else samples)
+        return estimates
 
 
-def _estimate(observations: Sequence[float]) -> Estimate:
+def _estimate(samples: Sequence[Sequence[float]]) -> Estimate:
+    """The mean of the samples' means. With several, the smallest sets the degrees of freedom, which errs wide."""
     from scipy.special import stdtrit
 
-    if (count := len(observations)) < 2:
-        return Estimate(observations[0], None)
-    return Estimate(
-        fmean(observations), float(stdtrit(count - 1, 0.975) * np.std(observations, ddof=1) / math.sqrt(count))
-    )
+    mean, smallest = fmean(map(fmean, samples)), min(map(len, samples))
+    if smallest < 2:
+        return Estimate(mean, None)
+    error = math.sqrt(sum(np.var(sample, ddof=1) / len(sample) for sample in samples)) / len(samples)
+    return Estimate(mean, float(stdtrit(smallest - 1, 0.975) * error))

@@ -64,7 +64,10 @@ class Metric:
     def _of_plan(self, level: Level, plan: Sequence[Step]) -> float:
         value = self.of(log_of_plan(level, plan, "plan"))
         if value is None:
-            raise InputError(f"the metric {self.name} is None for a plan of {level.name}, so plans cannot be ranked.")
+            raise InputError(
+                f"the metric {self.name} is None for a plan of {level.name}, so plans cannot be ranked. "
+                "Is a `return` missing?"
+            )
         return value
 
     def _function(self) -> Callable[[Log], object]:

@@ -34,7 +34,6 @@ _COLOURS = [
 ]
 _MARKERS = "osD^vP*Xh<>"
 _DASHES = ["-", "--", "-.", ":"]
-_MOST_NAMED = 14
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.parse_math": False,  # a name with two dollar signs stays a name
@@ -54,19 +53,22 @@ _STYLE: dict[Any, Any] = {
 def landscape(
     title: str, caption: str, metric: str, plans: Floats, runs: Sequence[tuple[str, float, float]], order: Sequence[str]
 ) -> Plot:
-    """Fairness against mean satisfaction. A few names each get a marker. Many share one."""
+    """Fairness against mean satisfaction. Each name in `order` has a marker; with none, runs are counted."""
     names = list(dict.fromkeys(name for name, _, _ in runs))
-    order = order or names
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         _scatter(axes, plans, s=5 if len(plans) > 2000 else 16, color=_GREY, linewidths=0, rasterized=True)
-        if len(names) > _MOST_NAMED:
-            alike = Counter((round(x, 2), round(y, 2)) for _, x, y in runs)
-            spots = {(round(x, 2), round(y, 2)): (x, y) for _, x, y in runs}
-            sizes = [55 * alike[spot] ** 0.8 for spot in spots]
+        if not order:
+            cell = np.ptp([axes.get_xlim(), axes.get_ylim()], axis=1) / (28, 20)  # about a dot across
+            alike = Counter((x // cell[0], y // cell[1]) for _, x, y in runs)
+            spots = {(x // cell[0], y // cell[1]): (x, y) for _, x, y in runs}
+            sizes = [70 if alike[spot] == 1 else 190 + 8 * min(alike[spot], 40) for spot in spots]
             _scatter(axes, list(spots.values()), s=sizes, color=_TEAL, alpha=0.9, edgecolors="white")
-            axes.set_xlabel("mean satisfaction (a larger green dot is several runs)")
+            for spot, count in alike.items():
+                if count > 1:
+                    axes.annotate(str(count), spots[spot], ha="center", va="center_baseline", color="white", size=8)
+            axes.set_xlabel("mean satisfaction (a green dot is a run, or as many as it says)")
         else:
             marks = {}
             for index, name in enumerate(order):

@@ -59,7 +59,7 @@ class Cues:
         largest = min(max(self._home.pixels_per_metre / 42, _SMALLEST_TEXT), self._unit)  # not to dwarf the figures
         units = dict.fromkeys(max(largest * share, _SMALLEST_TEXT) for share in (1, 0.88, 0.76, 0.64))
         yield from (TagStyle.fitting(names, "full", unit) for unit in list(units)[:3])
-        yield from (TagStyle.fitting(names, "named", unit) for unit in units)
+        yield from (TagStyle.fitting(names, "named", unit) for unit in (*units, 0.55))
         yield from (TagStyle.fitting(names, "bare", unit) for unit in (largest, 0.5))
 
     def _cards(self, board: Board, staging: Staging, closing: float) -> None:

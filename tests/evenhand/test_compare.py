@@ -141,3 +141,15 @@ def test_the_report_is_one_page_in_which_names_stay_text(mine):
     assert {"run": "none", "mean": str(evenhand.score(evenhand.run(levels[0], "none"))["mean"])}.items() <= next(
         p for p in points if p["run"] == "none"
     ).items()
+
+
+def test_with_few_levels_the_interval_is_over_the_seeds():
+    asked = {"levels": THE_FOUR[:2], "strategies": "random", "repeats": 8, "jobs": 1}
+    samples = np.reshape([row["min"] for row in evenhand.compare(**asked)], (2, 8))
+    margin = stats.t.ppf(0.975, 7) * np.hypot(*stats.sem(samples, axis=1)) / 2
+    assert evenhand.compare(**asked, summary=True)[0]["margin"] == pytest.approx(margin)
+
+
+def test_a_metric_that_returns_nothing_is_pointed_out(cli, write):
+    write("silent.py", "def metric(log):\n    len(log.deliveries)\n")
+    assert "metric is left out" in cli("compare", "--level", "2-receivers", "--metric", "silent.py", "--jobs", 1).stdout

@@ -44,6 +44,8 @@ def test_a_masked_action_wastes_a_second_and_the_last_action_stops():
 
 
 def test_random_levels_follow_the_seed():
+    with pytest.raises(evenhand.InputError, match="random"):
+        gymnasium.make(ID, receivers=8)
     env, levels = gymnasium.make(ID, level="random"), []
     for seed in (1, None, 1, None):
         env.reset(seed=seed)

@@ -62,11 +62,20 @@ def test_attempts_go_by_their_number(folder, attempt, kept):
     assert [row["attempt"] for row in evenhand.score_logs(folder, attempt=attempt)] == kept
 
 
+def test_choosing_an_attempt_hides_no_clash(folder):
+    other = dataclasses.replace(evenhand.run(LEVEL, "none"), provider="human", player="PupilB", attempt=1)
+    other.save("class/other computer.json")
+    warnings = []
+    assert len(evenhand.score_logs(folder, attempt="first", on_warning=warnings.append)) == 2
+    assert len(warnings) == 1 and "same player, level and attempt" in warnings[0]
+
+
 def test_the_report_counts_allocations_and_shares(folder):
+    evenhand.run(LEVEL, "favour:blue").save("class/teacher.json")
     evenhand.score_logs(folder, out="class.html", figures="figs")
     page = Page("class.html")
     text = " ".join(page.text.split())
-    assert page.is_self_contained() and "3 runs of 1 level, by 2 players" in text
+    assert page.is_self_contained() and "4 runs of 1 level, by 2 players" in text
     assert "red-1: 0.9 + 0.3; red-2: 0.5 + 0.1 2 67%" in text
     shares = next(Path("figs").glob("02-*.csv")).read_text().splitlines()
     assert float(shares[-1].removeprefix("the value given,blue,")) == pytest.approx(0.4 / (3 * 1.8))
@@ -79,7 +88,7 @@ def test_a_bad_log_is_named_and_duplicates_and_namesakes_are_flagged(cli, folder
     result = cli("score", folder, "-o", "class.html", "--format", "json")
     assert (result.returncode, len(json.loads(result.stdout))) == (1, 5)
     for text in (result.stderr, Page("class.html").text):
-        assert "pupilC.json" in text and "is a duplicate of" in text and "2 different levels" in text
+        assert "pupilC.json" in text and "are duplicates" in text and "2 different levels" in text
     assert "4 runs of 2 levels" in text
 
     result = cli("score", folder, "-o", "class.html", "--figures", "figs", "--anonymous", "--format", "csv")
