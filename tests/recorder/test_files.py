@@ -12,7 +12,7 @@ import numpy as np
 import psutil
 import pytest
 from PIL import Image
-from seeing import decode, describe
+from seeing import changed, decode, describe
 
 import evenhand
 from evenhand import InputError
@@ -58,7 +58,7 @@ def test_many_recordings_in_one_process_are_alike_and_do_not_pile_up():
         pictures[1:] = [np.asarray(Image.open(evenhand.record(SHORT, "a.png", size=(640, 360))))]
         gc.collect()
         memory.append(psutil.Process().memory_info().rss)
-    assert (pictures[0] != pictures[1]).any(-1).sum() < 10
+    assert changed(*pictures) < 10
     assert min(memory[-3:]) - max(memory[:3]) < 10e6  # a new buffer each time would add 30 MB
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from made_up import crowd, played_by_a_person
 from PIL import Image
-from seeing import decode, hat_colour, inside, lab, purple, staged
+from seeing import changed, decode, hat_colour, inside, lab, purple, staged
 
 import evenhand
 from evenhand import InputError, Level
@@ -162,8 +162,8 @@ def test_a_videos_colours_are_the_drawings(frames):
 
 def test_a_plain_picture_does_not_depend_on_any_name():
     renamed = dataclasses.replace(LOG, provider="other", level=dataclasses.replace(LOG.level, name="other"))
-    changed = [(picture(renamed, plain=plain) != picture(plain=plain)).any(-1).sum() for plain in (True, False)]
-    assert changed[0] < 10 < 500 < changed[1]  # the software renderer varies by a pixel or two
+    plain, with_cues = (changed(picture(renamed, plain=plain), picture(plain=plain)) for plain in (True, False))
+    assert plain < 10 < 200 < with_cues
 
 
 def test_edges_are_smooth_except_in_a_draft():

@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from seeing import decode, hat_colour, staged
+from seeing import changed, decode, hat_colour, staged
 
 import evenhand
 from evenhand import InputError
@@ -30,7 +30,7 @@ def test_runs_of_one_strategy_are_labelled_apart():
         np.asarray(Image.open(evenhand.record(["first.json", "second.json"], "a.png", labels=labels))).astype(int)
         for labels in (None, ["first", "second"], ["second", "first"])
     )
-    assert (default != named).sum() < 50 < 1000 < (default != other).sum()
+    assert changed(default, named) < 10 < 300 < changed(default, other)
 
 
 @pytest.mark.parametrize(

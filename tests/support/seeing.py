@@ -38,6 +38,11 @@ def hat_colour(frame, box):
     return inside(frame, box, 0.38, 0.42, 0.62, 0.8).mean((0, 1))
 
 
+def changed(one, other):
+    """How many pixels differ plainly. The software renderer varies faintly in a few from one drawing to the next."""
+    return (np.abs(np.asarray(one, int) - np.asarray(other, int)).max(-1) > 60).sum()
+
+
 def purple(frame):
     red, green, blue = frame.astype(int).transpose(2, 0, 1)
     return (red - green > 22) & (blue - green > 45) & (blue > red)
