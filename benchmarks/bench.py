@@ -7,12 +7,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-import runs
+import strategies
 import videos
 
 PARTS = {
     part.__name__: part
-    for part in (runs.scripted, runs.search, runs.comparing, videos.recording, videos.draft, videos.memory)
+    for part in (
+        strategies.scripted,
+        strategies.search,
+        strategies.comparing,
+        videos.recording,
+        videos.draft,
+        videos.memory,
+    )
 }
 
 
