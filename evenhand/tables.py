@@ -18,6 +18,7 @@ from typing import Any
 
 from levels.userfiles.errors import InputError, brief
 from levels.userfiles.reading import folded, reading, tidy
+from levels.userfiles.wording import in_words
 from levels.userfiles.writing import writing
 
 MAX_ROWS = 1_000_000
@@ -113,15 +114,6 @@ def csv_file(rows: Sequence[Row], columns: Sequence[str]) -> bytes:
     """Excel needs a byte-order mark to read anything but ASCII rightly."""
     text = as_csv(rows, columns)
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
-
-
-def in_words(names: Sequence[str], most: int = 8) -> str:
-    """For a message: "a, b and c". Of a long list, the first few."""
-    shown = [name if len(name) <= 80 else f"{name[:79]}…" for name in names[:most]]
-    if len(names) > most:
-        shown.append(f"{len(names) - most:,} more")
-    *others, last = shown
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _as_text(cell: object) -> object:

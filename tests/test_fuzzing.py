@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import evenhand
 from evenhand.playing.experiment import read_experiment
-from evenhand.window.progress import Progress
+from evenhand.window.scorebook import Scorebook
 from evenhand.window.settings import read_settings
 
 V1 = Path(__file__).with_name("stored") / "v1"
@@ -25,7 +25,7 @@ READERS = {
     "model.json": lambda path: evenhand.score(V1 / "scripted.json", metrics=path),
     "experiment.toml": lambda path: read_experiment(path).trials_of("P01"),
     "config/evenhand/settings.toml": lambda path: read_settings(),
-    "config/evenhand/progress.toml": lambda path: Progress(),
+    "config/evenhand/progress.toml": lambda path: Scorebook(),
     "plan.csv": lambda path: evenhand.run("3-receivers", path),
 }
 PLAN = b"resource,receiver,start\n0.9,red-1,\nball-2,blue-1,10\n"

@@ -9,7 +9,7 @@ import pytest
 
 import evenhand
 from evenhand.playing.experiment import read_experiment
-from evenhand.window.progress import Progress
+from evenhand.window.scorebook import Scorebook
 from evenhand.window.settings import config_folder, read_settings
 
 V1 = Path(__file__).with_name("stored") / "v1"
@@ -57,5 +57,5 @@ def test_a_version_1_experiment_opens_whole_and_keeps_its_players_orders():
 def test_version_1_settings_and_stars_open_whole():
     shutil.copytree(V1 / "config", config_folder())
     assert read_settings().model_dump() == tomllib.loads((V1 / "config/settings.toml").read_text())
-    record = Progress().of("student-7", evenhand.load_level("scarce"))
+    record = Scorebook().of("student-7", evenhand.load_level("scarce"))
     assert (record.attempts, record.stars) == (3, 2)

@@ -12,8 +12,8 @@ from pydantic import Field, ValidationError
 from werkzeug import Response
 
 from evenhand.browser.attempts import LONGEST_ANSWER, Attempt, Owner
+from evenhand.browser.moves import History, IllegalMoveError, Kind, Move, Played
 from evenhand.browser.plots import Mark, among_the_plans
-from evenhand.browser.progress import Kind, Move, Played, Progress, RefusedError
 from evenhand.browser.sending import compressed, kept, quick_json, replay_response, static_file
 from evenhand.browser.site import text_of
 from evenhand.browser.words import WORDS
@@ -69,8 +69,8 @@ def play_pages(owner: Owner) -> Blueprint:
     pages = Blueprint("play", __name__, template_folder="templates")
     pages.add_url_rule("/static/<name>", view_func=static_file)
 
-    @pages.errorhandler(RefusedError)
-    def refused(error: RefusedError) -> Response:
+    @pages.errorhandler(IllegalMoveError)
+    def refused(error: IllegalMoveError) -> Response:
         """The page then loads again, and so shows where the player really is."""
         return make_response({"error": str(error)}, 409)
 
@@ -95,7 +95,7 @@ def play_pages(owner: Owner) -> Blueprint:
     def state() -> Response:
         with _held(owner) as held:
             attempt = _unfinished(held)
-        progress, theatre = Progress.from_text(attempt.moves), _theatre(attempt.level)
+        progress, theatre = History.from_text(attempt.moves), _theatre(attempt.level)
         played = progress.play(attempt.level)
         about = {"key": attempt.key, "count": progress.count, "started": bool(progress.moves)}
         return quick_json(about | theatre.outlook(played) | {"clip": theatre.still(played.game)})
@@ -108,7 +108,7 @@ def play_pages(owner: Owner) -> Blueprint:
             return make_response({"error": "This is not a move."}, 400)
         with _held(owner) as attempt:
             if not attempt or attempt.key != message.key:
-                raise RefusedError("This attempt is over.")
+                raise IllegalMoveError("This attempt is over.")
             played = _make(owner, attempt, message)
         theatre = _theatre(attempt.level)
         return quick_json({"count": message.number + 1, "clip": theatre.clip(played)} | theatre.outlook(played))
@@ -145,8 +145,8 @@ def _held(owner: Owner) -> Iterator[Attempt | None]:
         attempt = owner.attempt()
         if attempt and attempt.key == seen.key and not attempt.log:
             try:
-                game = Progress.from_text(attempt.moves).play(attempt.level).game
-            except RefusedError:  # the level was changed while the server was down, so the run starts anew
+                game = History.from_text(attempt.moves).play(attempt.level).game
+            except IllegalMoveError:  # the level was changed while the server was down, so the run starts anew
                 attempt = replace(attempt, moves="")
             else:
                 if game.ended:
@@ -156,13 +156,13 @@ def _held(owner: Owner) -> Iterator[Attempt | None]:
 
 
 def _make(owner: Owner, attempt: Attempt, message: _Message) -> Played:
-    progress, move = Progress.from_text(attempt.moves), Move(message.kind, message.name, message.tick)
+    progress, move = History.from_text(attempt.moves), Move(message.kind, message.name, message.tick)
     if (message.number, move) == (progress.count - 1, progress.latest):  # its reply was lost
         return progress.play(attempt.level)
     if message.number != progress.count or attempt.log:
-        raise RefusedError("Another page has moved meanwhile.")
+        raise IllegalMoveError("Another page has moved meanwhile.")
     if move.kind == "restart" and not attempt.may_restart:
-        raise RefusedError("This run cannot be restarted.")
+        raise IllegalMoveError("This run cannot be restarted.")
     progress = progress.after(move, time.time())
     played = progress.play(attempt.level)
     owner.keep(attempt, progress.as_text())
@@ -173,7 +173,7 @@ def _make(owner: Owner, attempt: Attempt, message: _Message) -> Played:
 
 def _unfinished(attempt: Attempt | None) -> Attempt:
     if not attempt or attempt.log:
-        raise RefusedError("This attempt is over.")
+        raise IllegalMoveError("This attempt is over.")
     return attempt
 
 

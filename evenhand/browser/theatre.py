@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from frozendict import frozendict
 
-from evenhand.browser.progress import Move, Played, Progress, RefusedError
+from evenhand.browser.moves import History, IllegalMoveError, Move, Played
 from game.clock import TICKS_PER_SECOND, to_seconds, to_ticks
 from game.rules import Game
 from game.run import Delivery, Pose, Run
@@ -21,7 +21,7 @@ from game.view.staging import FALL_SECONDS, Staging
 from levels.layout import Point
 from levels.level import Level
 from recorder.page.cast import cast_of, course_of
-from recorder.page.stage import Stage, tables_of
+from recorder.page.stage import PageScene, tables_of
 from recorder.page.tables import Json, packed
 
 _SIZE = (1280, 720)  # the page scales the picture, which changes no pose
@@ -45,7 +45,7 @@ class Theatre:
     """The camera holds still. Between clips so do the figures, so a page that waits has nothing to draw."""
 
     def __init__(self, level: Level) -> None:
-        self._level, self._stage, self._view = level, Stage(level, _SIDES), Crane(level, _SIZE).home
+        self._level, self._stage, self._view = level, PageScene(level, _SIDES), Crane(level, _SIZE).home
         self._rest = to_ticks(level.time_limit) + TICKS_PER_SECOND
         """Every move is filmed as if it began at this tick, when all balls have arrived."""
         self.scene = packed(self._stage.meshes() | cast_of(level) | self._places() | {"arrivals": self._arrivals()})
@@ -87,8 +87,8 @@ class Theatre:
         openings: list[tuple[Move, ...]] = [(fetch,) for fetch in fetches] + list(product(fetches, gives))
         openings += [(fetches[index - 1], give, fetch) for index, fetch in enumerate(fetches) for give in gives]
         for moves in openings:
-            with suppress(RefusedError):  # the run was over sooner
-                yield Progress(moves).play(self._level)
+            with suppress(IllegalMoveError):  # the run was over sooner
+                yield History(moves).play(self._level)
 
     def film(self, leg: _Leg) -> Json:
         """Only what moves. The figures' breathing runs forwards and then back, so each clip ends as the next starts."""

@@ -13,8 +13,8 @@ from evenhand.classroom.pages import player_pages
 from evenhand.classroom.room import RefusedError, Room
 from evenhand.classroom.seats import Seats
 from evenhand.classroom.teacher import teacher_pages
-from evenhand.reports.page import counted
 from levels.userfiles.errors import InputError
+from levels.userfiles.wording import counted
 
 
 def teacher_path(room: Room) -> str:

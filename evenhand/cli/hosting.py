@@ -9,7 +9,7 @@ from evenhand.browser.serving import HOST, PORT
 from evenhand.classroom import hosting
 from evenhand.cli.arguments import LEVEL_HELP
 from evenhand.cli.printing import say
-from evenhand.reports.page import counted
+from levels.userfiles.wording import counted
 
 
 def host(

@@ -8,9 +8,9 @@ import typer
 from evenhand.cli.arguments import Format, FormatOption
 from evenhand.cli.printing import note, print_rows, say
 from evenhand.doctor import diagnose
-from evenhand.reports.page import counted
 from evenhand.scripting import listing
 from evenhand.scripting.importing import import_level
+from levels.userfiles.wording import counted
 
 levels = typer.Typer(name="levels")
 

@@ -8,11 +8,11 @@ import typer
 from evenhand.cli.arguments import FiguresOption, Format, FormatOption, MetricsOption, ReportOption
 from evenhand.cli.printing import finish, print_rows, say, users_prints_aside
 from evenhand.cli.progress import progress_bar
-from evenhand.reports.page import counted
 from evenhand.study.results.export import export_study
 from evenhand.study.results.report import report_study
 from evenhand.study.results.simulation import simulate_study
 from evenhand.tables import Row
+from levels.userfiles.wording import counted
 
 FolderArgument = Annotated[Path, typer.Argument(metavar="DIR", help="The study's folder.")]
 NeutralOption = Annotated[bool, typer.Option("--neutral", help="Use the group-neutral features, not the paper's.")]

@@ -14,14 +14,15 @@ from evenhand.comparison.weak_spots import failed_runs, weak_spots
 from evenhand.reports.cells import Best, p_value, span
 from evenhand.reports.contests import Contest
 from evenhand.reports.drawing import named_among
-from evenhand.reports.page import Destination, Section, Table, counted, in_status, introduction
+from evenhand.reports.page import Destination, Section, Table, in_status, introduction
 from evenhand.scripting.landscape import HOW_TO_READ, fairness_among, landscape
 from evenhand.scripting.listing import describe_level
-from evenhand.tables import Row, in_words
+from evenhand.tables import Row
 from game.clock import to_seconds, to_ticks
 from game.ledger import ledgers_of
 from game.metrics import Floats
 from levels.level import Level
+from levels.userfiles.wording import counted, in_words
 from recorder.log import Log
 
 _GAPS_DRAWN = 4  # metrics, unless more were asked for

@@ -16,10 +16,11 @@ from evenhand.names.metrics import MetricLike, scores_with
 from evenhand.parallel import Lost, Workers
 from evenhand.parallel.seeds import Meeting, UsersCode, files_among, play_seeds
 from evenhand.provider import Provider
-from evenhand.tables import MAX_ROWS, Row, in_words
+from evenhand.tables import MAX_ROWS, Row
 from game.scores import SCORES, Score, standard_scores
 from levels.level import Level
 from levels.userfiles.errors import InputError
+from levels.userfiles.wording import in_words
 from levels.userfiles.writing import stem_of, write_new
 from recorder.log import Log, as_json
 

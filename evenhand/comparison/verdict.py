@@ -5,10 +5,9 @@ from evenhand.comparison.versus import contests_of
 from evenhand.names.metrics import built_in_scores
 from evenhand.reports.contests import Contest, sureness
 from evenhand.reports.estimates import CUT_SHORT, LARGEST
-from evenhand.reports.page import counted
-from evenhand.tables import in_words
 from game.scores import SCORES
 from game.scores.record import obstacles
+from levels.userfiles.wording import counted, in_words
 
 _MOST_NAMED = 4
 

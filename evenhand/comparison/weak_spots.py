@@ -6,8 +6,9 @@ import numpy as np
 
 from evenhand.comparison.runs import Failure
 from evenhand.comparison.summary import Summary
-from evenhand.reports.page import Section, Table, counted
-from evenhand.tables import Row, in_words
+from evenhand.reports.page import Section, Table
+from evenhand.tables import Row
+from levels.userfiles.wording import counted, in_words
 
 _CLOSE = 0.005  # a second or two of decay: too little to call a weakness
 _COLUMNS = "worst", "second worst", "third worst"

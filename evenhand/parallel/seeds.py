@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from evenhand.parallel.packing import fingerprint
 from evenhand.parallel.pool import Batch, Busy, Lost
 from evenhand.parallel.workers import SLOW_SECONDS, Workers
-from evenhand.tables import in_words
 from evenhand.usercode.blame import name_of
 from levels.userfiles.errors import log_note
+from levels.userfiles.wording import in_words
 
 _BATCHES_FOR_A_WORKER = 4  # so that none is left alone with the end of the work
 

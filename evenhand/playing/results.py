@@ -10,11 +10,11 @@ import numpy as np
 from evenhand.playing.judging import Possibilities
 from evenhand.playing.stars import ByScore, WorstOff, stopped_early
 from evenhand.playing.words import WORDS, flowing
-from evenhand.reports.page import counted
 from game.metrics import TIE, Floats
 from game.run import Run
 from game.scores import SCORES
 from levels.level import Level, title_of
+from levels.userfiles.wording import counted
 from recorder.log import Log
 
 _ENDINGS = {"delivered-all": "All delivered", "time-up": "Time ran out", "stopped": "You stopped"}

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from evenhand.reports.page import counted
 from game.view.kinds import worths_need_showing
 from levels.level import Level, title_of
+from levels.userfiles.wording import counted
 
 
 class ScoreWords(NamedTuple):

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from evenhand.preferences.votes import BOTH_FAIR, BOTH_UNFAIR, TIED, TOTAL, Ints, Mask, Votes, members
 from evenhand.reports.estimates import SIGNIFICANT, holm
-from evenhand.tables import in_words
 from game.metrics import TIE, Floats
+from levels.userfiles.wording import in_words
 
 Verdicts: TypeAlias = Mapping[str, Floats]
 """By metric, Equation 18's z for each vote: 1, -1, 0 for a tie, and NaN for an unclear vote or a missing score."""

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from statistics import fmean, pstdev
 
-from evenhand.tables import in_words
 from game.clock import to_ticks
 from game.ledger import ledgers_of
 from game.metrics import TIE
@@ -12,6 +11,7 @@ from game.run import Run
 from game.scores import scores_of
 from levels.level import Level
 from levels.userfiles.reading import folded
+from levels.userfiles.wording import in_words
 
 _MOST = {"red": 3, "blue": 2}
 _DELIVERIES = range(1, 5)

@@ -7,9 +7,9 @@ from evenhand.preferences.answers import answers_in
 from evenhand.preferences.items import Items, levels_in, near_twins, read_items
 from evenhand.preferences.sheets import NA, Sheet, TableLike, read_sheet, unless_na
 from evenhand.preferences.votes import Votes
-from evenhand.tables import in_words
 from levels.userfiles.errors import InputError, brief, log_note, suggest
 from levels.userfiles.reading import folded
+from levels.userfiles.wording import in_words
 
 Tell = Callable[[str], object]
 

@@ -8,8 +8,8 @@ from functools import cached_property
 from evenhand.preferences.decimals import numeric_columns
 from evenhand.preferences.sheets import Sheet, TableLike, read_sheet, unless_na
 from evenhand.preferences.votes import TOTAL
-from evenhand.tables import in_words
 from levels.userfiles.errors import InputError, brief, suggest
+from levels.userfiles.wording import in_words
 
 _LABELS = ("id", "level", "simulated")
 _DESCRIPTIONS = ("provider", "plan")  # a study's own columns of text

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from evenhand.reports.estimates import SIGNIFICANT, Estimate, estimate_of, holm
-from evenhand.reports.page import counted
-from evenhand.tables import in_words
 from game.metrics import TIE, Floats
+from levels.userfiles.wording import counted, in_words
 
 _MOST_NAMED = 4
 

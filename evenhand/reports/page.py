@@ -10,9 +10,10 @@ from pathlib import Path
 
 from evenhand.reports.cells import Best
 from evenhand.reports.estimates import Estimate
-from evenhand.tables import Row, in_words, write_csv
+from evenhand.tables import Row, write_csv
 from evenhand.version import __version__
 from game.scores import Score
+from levels.userfiles.wording import in_words
 from levels.userfiles.writing import check_output, check_suffix, check_writable, writing
 
 
@@ -96,11 +97,6 @@ class Destination:
 def in_status(status: Callable[[str], object]) -> Callable[[int, int], object]:
     """A `progress` for `Destination.write`, where the bar itself counts something else."""
     return lambda done, total: status(f"Drawing the plots: {done:,} of {total:,} done")
-
-
-def counted(number: int, noun: str) -> str:
-    plural = noun.removesuffix("y") + "ies" if noun.endswith("y") else noun + "s"
-    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def meaning_of(score: Score) -> str:

@@ -4,12 +4,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from evenhand.reports.page import Destination, Plot, Section, Table, counted, introduction, meaning_of
+from evenhand.reports.page import Destination, Plot, Section, Table, introduction, meaning_of
 from evenhand.scripting.entries import Entry, average, best_by, by_allocation
 from evenhand.scripting.landscape import HOW_TO_READ, fairness_among, landscape
-from evenhand.tables import Row, in_words
+from evenhand.tables import Row
 from game.scores import SCORES, Score, standard_scores
 from levels.level import Level
+from levels.userfiles.wording import counted, in_words
 
 _COMMONEST = 5
 _MOST_NAMED = 8

@@ -6,10 +6,9 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Literal
 
-from evenhand.reports.page import counted
 from evenhand.scripting.entries import Entry
-from evenhand.tables import in_words
 from levels.userfiles.reading import folded
+from levels.userfiles.wording import counted, in_words
 
 Attempt = Literal["first", "last", "all"]
 

@@ -7,7 +7,7 @@ from typing import get_args
 from evenhand.names.logs import find_log
 from evenhand.names.metrics import MetricLike, find_metrics, scores_with
 from evenhand.names.zips import Found
-from evenhand.reports.page import Destination, counted
+from evenhand.reports.page import Destination
 from evenhand.scripting import players
 from evenhand.scripting.anonymity import without_names
 from evenhand.scripting.class_report import write_class_report
@@ -20,6 +20,7 @@ from game.scores.record import obstacles
 from levels.level import Level
 from levels.userfiles.errors import InputError, brief, log_note
 from levels.userfiles.paths import PathLike, listed
+from levels.userfiles.wording import counted
 from recorder.log import HUMAN, Log
 
 DELIVERY_COLUMNS = ("log", "level", "provider", "time", "resource", "value", "receiver", "group", "before", "after")

@@ -9,10 +9,11 @@ from evenhand.negotiation.measures import MEANINGS, figures_of
 from evenhand.negotiation.protocol import ROUNDS, Agent, Negotiation
 from evenhand.negotiation.rows import solution_rows, transcript
 from evenhand.reports.drawing import colour_of
-from evenhand.reports.page import Destination, Section, Table, counted
+from evenhand.reports.page import Destination, Section, Table
 from evenhand.tables import Row
 from evenhand.tournaments import plots
 from evenhand.tournaments.paper_tables import COLUMNS, with_utilities_of
+from levels.userfiles.wording import counted
 
 
 def write_negotiation_report(

@@ -7,8 +7,8 @@ import numpy as np
 
 from evenhand.negotiation.measures import MEANINGS, Figures
 from evenhand.reports.contests import Contest, contests_among, sureness
-from evenhand.reports.page import Destination, Plot, Section, Table, counted, in_status
-from evenhand.tables import Row, in_words
+from evenhand.reports.page import Destination, Plot, Section, Table, in_status
+from evenhand.tables import Row
 from evenhand.tournaments import plots
 from evenhand.tournaments.negotiation_report import setting, space_of
 from evenhand.tournaments.paper_tables import (
@@ -23,6 +23,7 @@ from evenhand.tournaments.paper_tables import (
 )
 from evenhand.tournaments.round_robin import RoundRobin
 from game.metrics import Floats
+from levels.userfiles.wording import counted, in_words
 
 _DEAL = [Figures._fields.index("utility_a"), Figures._fields.index("utility_b")]
 _ERRORS_SHOWN = 20

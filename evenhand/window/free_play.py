@@ -11,7 +11,7 @@ from evenhand.provider import log_of
 from evenhand.window.app import App
 from evenhand.window.catalogue import Catalogue
 from evenhand.window.jobs import Jobs
-from evenhand.window.progress import Progress
+from evenhand.window.scorebook import Scorebook
 from evenhand.window.screens import results
 from evenhand.window.screens.briefing import briefing
 from evenhand.window.screens.choosing import choose_level
@@ -25,7 +25,7 @@ from recorder.log import HUMAN
 
 
 class FreePlay:
-    def __init__(self, app: App, shelf: Shelf, progress: Progress, jobs: Jobs) -> None:
+    def __init__(self, app: App, shelf: Shelf, progress: Scorebook, jobs: Jobs) -> None:
         self._app, self._shelf, self._progress, self._jobs = app, shelf, progress, jobs
         self._catalogue = Catalogue()
         self._unjudged: list[Finished] = []

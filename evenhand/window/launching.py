@@ -37,7 +37,7 @@ def play(
     from evenhand.window.app import App
     from evenhand.window.free_play import FreePlay
     from evenhand.window.jobs import Jobs
-    from evenhand.window.progress import Progress
+    from evenhand.window.scorebook import Scorebook
     from evenhand.window.settings import read_settings
     from evenhand.window.trials import Trials
 
@@ -52,7 +52,7 @@ def play(
         with App(settings, size, renderer) as app:
             trials.run(app)
         return shelf.saved
-    progress = Progress()
+    progress = Scorebook()
     with closing(Jobs(say)) as jobs:
         with App(settings, size, renderer) as app:
             app.change(player=player or settings.player)

@@ -18,7 +18,7 @@ from recorder.log import Log
 from recorder.options import MOST_LOGS, Options
 from recorder.page.bundle import FONTS, STATIC, script_of, style_of
 from recorder.page.cast import cast_of, course_of
-from recorder.page.stage import Stage, tables_of
+from recorder.page.stage import PageScene, tables_of
 from recorder.page.tables import Json, packed
 
 _SIDES, _DRAFT_SIDES = 28, 16
@@ -41,7 +41,7 @@ def replay_page(
     if not 1 <= len(logs) <= MOST_LOGS:
         raise InputError(f"a page shows from 1 to {MOST_LOGS} logs, not {len(logs)}.")
     levels = list(dict.fromkeys(log.level for log in logs))
-    stages = [Stage(level, _DRAFT_SIDES if options.draft else _SIDES) for level in levels]
+    stages = [PageScene(level, _DRAFT_SIDES if options.draft else _SIDES) for level in levels]
     runs = []
     for log, label in zip(logs, labels, strict=True):
         scene = levels.index(log.level)
@@ -67,7 +67,7 @@ def replay_page(
     return Page(page, policy)
 
 
-def _filmed(log: Log, stage: Stage, options: Options) -> Json:
+def _filmed(log: Log, stage: PageScene, options: Options) -> Json:
     playback, end = Playback(log), to_ticks(log.duration)
     camera = CAMERAS[options.camera](playback, options.size)
 

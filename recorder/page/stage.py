@@ -29,7 +29,7 @@ _PANDA = threading.Lock()  # a server poses scenes from several threads
 Tracks = dict[str, NDArray[np.floating[Any]]]
 
 
-class Stage:
+class PageScene:
     def __init__(self, level: Level, sides: int) -> None:
         self.level = level
         with _PANDA:

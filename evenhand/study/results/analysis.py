@@ -13,11 +13,10 @@ from evenhand.preferences.selection import Search
 from evenhand.preferences.svm import Svm
 from evenhand.preferences.votes import TOTAL, Ints
 from evenhand.reports.estimates import SIGNIFICANT
-from evenhand.reports.page import counted
 from evenhand.study.results.findings import Findings, verdicts_in
-from evenhand.tables import in_words
 from game.metrics import TIE
 from levels.userfiles.errors import InputError
+from levels.userfiles.wording import counted, in_words
 
 T = TypeVar("T")
 

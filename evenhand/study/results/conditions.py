@@ -10,8 +10,9 @@ from evenhand.reports.page import Plot, Section, Table
 from evenhand.study.results.analysis import MOST_COMPARED, Analysis, grouped
 from evenhand.study.results.cells import agreement_cells, condition_in_words, contrast_tables
 from evenhand.study.results.findings import Findings, has_conditions, has_play
-from evenhand.tables import Row, in_words
+from evenhand.tables import Row
 from game.metrics import TIE
+from levels.userfiles.wording import in_words
 
 _PANELS = 6
 _METHOD = (

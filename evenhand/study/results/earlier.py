@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from evenhand.reports.page import counted
-from evenhand.tables import Columns, Row, as_number, in_words, read_columns
+from evenhand.tables import Columns, Row, as_number, read_columns
 from levels.userfiles.errors import InputError
 from levels.userfiles.reading import folded, tidy
+from levels.userfiles.wording import counted, in_words
 
 
 @dataclass(frozen=True)

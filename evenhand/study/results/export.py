@@ -14,9 +14,10 @@ from evenhand.study.making.runs import deliveries_in_words, provider_in_words
 from evenhand.study.records import PlayedRun
 from evenhand.study.results.earlier import Exported, remove, with_added_columns
 from evenhand.study.results.findings import OF_A_RUN, Findings, has_conditions, has_play, level_of, read_findings
-from evenhand.tables import Columns, Row, csv_file, in_words
+from evenhand.tables import Columns, Row, csv_file
 from levels.userfiles.errors import InputError, log_note
 from levels.userfiles.paths import PathLike
+from levels.userfiles.wording import in_words
 from levels.userfiles.writing import check_writable, stem_of, writing
 from recorder.log import as_json
 

@@ -10,13 +10,14 @@ from evenhand.negotiation.nearness import NEAR
 from evenhand.preferences.agreement import Agreement, Verdicts, agreement, verdicts_of
 from evenhand.preferences.features import RIVALS, features_of, rivals_of
 from evenhand.preferences.votes import TOTAL, Vote, Votes
-from evenhand.reports.page import counted, meaning_of
+from evenhand.reports.page import meaning_of
 from evenhand.study import records
 from evenhand.study.folder import Study, Video, read_study
 from evenhand.study.records import Participant, PlayedRun
 from game.scores import Score, standard_scores
 from levels.userfiles.errors import InputError
 from levels.userfiles.paths import PathLike
+from levels.userfiles.wording import counted
 
 ByVideo = dict[str, dict[str, float | None]]
 """For each metric or feature, each video's value."""

@@ -10,13 +10,14 @@ from evenhand.preferences import plots
 from evenhand.preferences.contrast import contrasts
 from evenhand.reports.cells import figure
 from evenhand.reports.estimates import estimate_of
-from evenhand.reports.page import Plot, Section, Table, counted
+from evenhand.reports.page import Plot, Section, Table
 from evenhand.study.records import Participant
 from evenhand.study.results.analysis import grouped, places_to_compare
 from evenhand.study.results.cells import condition_in_words, contrast_tables
 from evenhand.study.results.findings import Findings
 from evenhand.study.settings import Question
 from evenhand.tables import Row
+from levels.userfiles.wording import counted
 
 Answers = Mapping[str, Sequence[str | int]]
 """By condition."""

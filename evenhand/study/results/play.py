@@ -8,7 +8,7 @@ import numpy as np
 from evenhand.preferences.contrast import Contrast, contrasts
 from evenhand.reports.cells import figure, p_value, span
 from evenhand.reports.estimates import SIGNIFICANT
-from evenhand.reports.page import Plot, Section, Table, counted
+from evenhand.reports.page import Plot, Section, Table
 from evenhand.scripting.entries import Entry, average, by_allocation, entry_of
 from evenhand.scripting.landscape import HOW_TO_READ, fairness_among, landscape
 from evenhand.study.results.analysis import Analysis, grouped, places_to_compare
@@ -17,6 +17,7 @@ from evenhand.study.results.consistency import Likeness, correlations, likeness
 from evenhand.study.results.findings import Findings
 from evenhand.tables import Row
 from game.scores import SCORES
+from levels.userfiles.wording import counted
 
 Played = Sequence[tuple[str, Entry]]
 """Each run's condition, and the run."""

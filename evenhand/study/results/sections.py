@@ -12,7 +12,7 @@ from evenhand.preferences.learning import explanation
 from evenhand.preferences.scaling import scale
 from evenhand.preferences.votes import LEFT, RIGHT, TOTAL
 from evenhand.reports.cells import figure, p_value, span
-from evenhand.reports.page import Section, Table, counted, introduction
+from evenhand.reports.page import Section, Table, introduction
 from evenhand.study.making.runs import deliveries_in_words, provider_in_words
 from evenhand.study.results import people
 from evenhand.study.results.analysis import Analysis, grouped
@@ -22,6 +22,7 @@ from evenhand.study.results.conditions import conditions
 from evenhand.study.results.findings import has_conditions, level_of
 from evenhand.study.results.play import play
 from evenhand.tables import Row
+from levels.userfiles.wording import counted
 
 _LEVELS_DRAWN = 9
 

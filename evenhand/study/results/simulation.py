@@ -13,14 +13,14 @@ from evenhand.preferences.agreement import ENOUGH_PEOPLE, ENOUGH_VOTES, sign_of
 from evenhand.preferences.rehearsal import MOST_PEOPLE, POWER, ContrastForecast, Crowd, chances_of, forecast
 from evenhand.preferences.voting import real_number
 from evenhand.reports.estimates import SIGNIFICANT
-from evenhand.reports.page import counted
 from evenhand.study.folder import Study, read_study
 from evenhand.study.records import Choice, Simulation, Vote, save_simulation
 from evenhand.study.results.findings import ByVideo, has_conditions, metrics_for, scores_in
-from evenhand.tables import MAX_ROWS, Row, in_words
+from evenhand.tables import MAX_ROWS, Row
 from game.metrics import Floats
 from levels.userfiles.errors import InputError, brief, suggest, whole_number
 from levels.userfiles.paths import PathLike, listed
+from levels.userfiles.wording import counted, in_words
 
 _SIZES = (1, 2, 4, 8, 16, 32, 64)
 _PAIRS_PER_PERSON = 2  # where study.toml leaves it open: the paper's participants judged 1.7 on average

@@ -15,7 +15,7 @@ _UNDER_WAY = f"stage NOT IN ('{Stage.FINISHED}', '{Stage.FAILED_CHECK}') AND act
 _VOTES = "(SELECT count(choice) FROM showings WHERE participant = participants.id)"
 
 
-class Room(NamedTuple):
+class Places(NamedTuple):
     """A condition's places: one for each vote that it wants, or for each player if it has no pairs."""
 
     wanted: int | None
@@ -33,7 +33,7 @@ class Admission:
     study: Study
     pairing: Pairing
 
-    def room(self, db: Connection, condition: str, now: float) -> Room:
+    def room(self, db: Connection, condition: str, now: float) -> Places:
         """In paid work, people who are under way keep room for all their pairs."""
         settings, votes = self.study.settings, self.pairing.votes(db, condition)
         each = settings.pairs_per_person
@@ -43,13 +43,13 @@ class Admission:
             filled, held = db.execute(
                 f"SELECT total(stage = :finished), total({_UNDER_WAY}) {people}", known
             ).fetchone()
-            return Room(self.study.condition(condition).play.players or None, int(filled), int(held))
+            return Places(self.study.condition(condition).play.players or None, int(filled), int(held))
         wanted, filled = settings.votes_per_pair * len(votes), int(np.minimum(votes, settings.votes_per_pair).sum())
         if each:
             (held,) = db.execute(f"SELECT total(max(:each - {_VOTES}, 0)) {people} AND {_UNDER_WAY}", known).fetchone()
         else:
             held = np.minimum(self.pairing.taken(db, condition, now), settings.votes_per_pair).sum() - filled
-        return Room(wanted, filled, min(int(held), wanted - filled))
+        return Places(wanted, filled, min(int(held), wanted - filled))
 
     def free_conditions(self, db: Connection, now: float) -> list[str]:
         return [name for name, each in self.study.conditions.items() if each.open and self.room(db, name, now).is_free]

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from evenhand.reports.page import counted
 from evenhand.study.folder import SETTINGS, Study
 from evenhand.study.records import Vote, read_participants, replaced_videos
 from evenhand.study.settings import untranslated
-from evenhand.tables import in_words
 from levels.userfiles.errors import InputError
+from levels.userfiles.wording import counted, in_words
 
 
 def notices(study: Study, votes: Sequence[Vote]) -> list[str]:

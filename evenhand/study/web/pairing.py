@@ -18,7 +18,7 @@ Numbers = NDArray[np.intp]
 _SHOWINGS = "showings CROSS JOIN participants ON participants.id = participant"
 
 
-class Pool:
+class Pairs:
     """A condition's pairs, by number. A thousand videos can make half a million, so they are kept in arrays."""
 
     def __init__(self, levels: Sequence[Sequence[Video]]) -> None:
@@ -52,7 +52,7 @@ class Pairing:
     def __init__(self, study: Study) -> None:
         self._settings = study.settings
         conditions = {"": study.unconditioned, **study.conditions}
-        pools = {each.levels: Pool([study.levels[name] for name in each.levels]) for each in conditions.values()}
+        pools = {each.levels: Pairs([study.levels[name] for name in each.levels]) for each in conditions.values()}
         self.pools = {name: pools[condition.levels] for name, condition in conditions.items()}
         self._counted: tuple[int, dict[str, Numbers]] | None = None
 

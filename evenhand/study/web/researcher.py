@@ -14,8 +14,8 @@ from evenhand.study.folder import Study
 from evenhand.study.making.runs import deliveries_in_words, provider_in_words
 from evenhand.study.records import Participant, Vote, read_participants, read_reasons, read_votes
 from evenhand.study.results.findings import Scoreboard
+from evenhand.study.web.filling import filling_of
 from evenhand.study.web.notices import notices
-from evenhand.study.web.progress import progress_of
 from evenhand.study.web.visits import Visits
 
 _COMMENTS = 30
@@ -38,7 +38,7 @@ def researcher_pages(visits: Visits) -> Blueprint:
             notices=notices(study, votes),
             votes=votes,
             any_cast=bool(everybodys),
-            progress=progress_of(visits),
+            progress=filling_of(visits),
             conditions=[name for name in study.conditions if name],
             plays=any(condition.played for condition in study.conditions.values()),
             agreements=_agreements(study, board, votes),

@@ -12,7 +12,7 @@ from evenhand.study.conditions import Condition
 from evenhand.study.folder import Study
 from evenhand.study.stages import Stage
 from evenhand.study.store import Store
-from evenhand.study.web.admission import Admission, Room
+from evenhand.study.web.admission import Admission, Places
 from evenhand.study.web.pairing import Pairing
 from evenhand.study.web.rounds import Rounds
 from levels.userfiles.errors import InputError
@@ -160,7 +160,7 @@ class Visits:
             self.pairing.recount()
             raise
 
-    def rooms(self) -> dict[str, Room]:
+    def rooms(self) -> dict[str, Places]:
         with self.store.transaction(write=False) as db:
             return {name: self._admission.room(db, name, _now()) for name in self.study.conditions}
 

@@ -4,7 +4,7 @@ from evenhand.playing.words import facts_of, flowing
 from evenhand.window import art
 from evenhand.window.app import App
 from evenhand.window.catalogue import CLASSICS, DILEMMAS, FOUR, OWN, RANDOM, SECTIONS, Catalogue, Entry
-from evenhand.window.progress import Progress
+from evenhand.window.scorebook import Scorebook
 from evenhand.window.ui import Rect, Ui
 from game.view import icons
 from game.view.kinds import looks_of
@@ -21,7 +21,7 @@ _ABOUT = {
 }
 
 
-def choose_level(app: App, catalogue: Catalogue, progress: Progress, last: Level | None) -> Level | None:
+def choose_level(app: App, catalogue: Catalogue, progress: Scorebook, last: Level | None) -> Level | None:
     """The player's choice, or None to go back."""
     catalogue.look_for_own()
     section, shown = catalogue.place_of(last) or (FOUR, 0)

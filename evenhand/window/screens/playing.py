@@ -3,7 +3,6 @@
 import math
 from typing import Literal, NamedTuple
 
-from evenhand.reports.page import counted
 from evenhand.window import art
 from evenhand.window.app import App, Closed
 from evenhand.window.pictures import Shot
@@ -22,6 +21,7 @@ from game.view.shoulder import LONG_WALK
 from game.view.sketch import ALARM
 from game.view.staging import Ring, Staging
 from levels.level import Level, Receiver, Resource
+from levels.userfiles.wording import counted
 from recorder.log_schema import Cueing
 
 _STEERING = {"d": (1, 0), "a": (-1, 0), "w": (0, 1), "s": (0, -1)}

@@ -13,9 +13,9 @@ from playing import move, play_through
 import evenhand
 from evenhand import Give, Level
 from evenhand.browser import theatre
+from evenhand.browser.moves import MOST_MOVES, History, IllegalMoveError, Move
 from evenhand.browser.pages import rehearsing
 from evenhand.browser.plots import Mark, among_the_plans
-from evenhand.browser.progress import MOST_MOVES, Move, Progress, RefusedError
 from evenhand.playing.judging import possibilities_of
 
 PLAY = "/play/"
@@ -125,8 +125,8 @@ def test_what_the_rules_do_not_allow_changes_nothing(message, status):
 
 
 def test_a_run_has_a_limit_of_moves_and_can_still_be_stopped():
-    full = Progress((Move("put-down", "", 0),) * MOST_MOVES, 0.0)
-    with pytest.raises(RefusedError, match="2,000 moves"):
+    full = History((Move("put-down", "", 0),) * MOST_MOVES, 0.0)
+    with pytest.raises(IllegalMoveError, match="2,000 moves"):
         full.after(Move("fetch", "ball-1", 0), 0)
     assert full.after(Move("stop", "", 0), 0).moves[-1].kind == "stop"
 

@@ -15,7 +15,7 @@ from evenhand.playing.experiment import read_experiment
 from evenhand.playing.judging import possibilities_of
 from evenhand.playing.keeping import Shelf
 from evenhand.window.governor import Governor
-from evenhand.window.progress import Progress
+from evenhand.window.scorebook import Scorebook
 from evenhand.window.settings import Settings, config_folder, read_settings
 from evenhand.window.trials import Trials
 from game.view.lettering import text_width, wrapped
@@ -49,12 +49,12 @@ def test_where_the_worst_off_cannot_be_lifted_stopping_at_once_still_loses():
 def test_settings_and_stars_are_kept_and_an_edited_level_starts_afresh():
     Settings(player="Зоя", volume=20, cues=False).save()
     assert read_settings() == Settings(player="Зоя", volume=20, cues=False)
-    level, one, other = evenhand.load_level("scarce"), Progress(), Progress()
+    level, one, other = evenhand.load_level("scarce"), Scorebook(), Scorebook()
     one.note("Зоя", level, stars=2)
     other.note("зоя", level, attempts=4, stars=1)
-    record = Progress().of("Зоя", level)
+    record = Scorebook().of("Зоя", level)
     assert (record.stars, record.attempts) == (2, 4)
-    assert Progress().of("Зоя", evenhand.Level(**vars(level) | {"decay": 0})).stars == 0
+    assert Scorebook().of("Зоя", evenhand.Level(**vars(level) | {"decay": 0})).stars == 0
     (config_folder() / "settings.toml").write_text("volume = 101")
     with pytest.raises(evenhand.InputError, match=r"settings\.toml: volume"):
         read_settings()
@@ -162,7 +162,7 @@ def test_work_in_the_background_ends_when_the_game_is_killed():
 
 def test_stars_of_a_level_with_other_worths_or_another_goal_start_afresh():
     level = evenhand.load_level("flute")
-    Progress().note("Ann", level, stars=2)
+    Scorebook().note("Ann", level, stars=2)
     receivers = [replace(level.receivers[0], worth={"flute": 0.9}), *level.receivers[1:]]
     edits = replace(level, title="Other"), replace(level, goal="mean"), replace(level, receivers=receivers)
-    assert [Progress().of("Ann", edited).stars for edited in edits] == [2, 0, 0]
+    assert [Scorebook().of("Ann", edited).stars for edited in edits] == [2, 0, 0]

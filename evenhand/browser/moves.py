@@ -15,7 +15,7 @@ MOST_MOVES = 2_000
 _STANDING = ("wait", "time-up")  # these only say how far the page's clock has come
 
 
-class RefusedError(ValueError):
+class IllegalMoveError(ValueError):
     """The rules do not allow this move now."""
 
 
@@ -35,7 +35,7 @@ class Played(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Progress:
+class History:
     moves: tuple[Move, ...] = ()
     began: float | None = None
     """The time of day of the first move, which starts the clock."""
@@ -54,16 +54,16 @@ class Progress:
     def as_text(self) -> str:
         return json.dumps(vars(self), separators=(",", ":"))
 
-    def after(self, move: Move, now: float) -> "Progress":
+    def after(self, move: Move, now: float) -> "History":
         """A page cannot skip ahead: a move's tick is at most the time that has really passed."""
         if move.kind == "restart":
-            return Progress(count=self.count + 1, latest=move)
+            return History(count=self.count + 1, latest=move)
         began = now if self.began is None else self.began
         moves, tick = self.moves, min(move.tick, max(to_ticks(now - began), 0))
         if moves and moves[-1].kind in _STANDING:
             moves, tick = moves[:-1], max(tick, moves[-1].tick)
         if len(moves) >= MOST_MOVES and move.kind not in ("stop", *_STANDING):
-            raise RefusedError(f"A run has {MOST_MOVES:,} moves at most.")
+            raise IllegalMoveError(f"A run has {MOST_MOVES:,} moves at most.")
         return replace(self, moves=(*moves, move._replace(tick=tick)), began=began, count=self.count + 1, latest=move)
 
     def play(self, level: Level) -> Played:
@@ -71,7 +71,7 @@ class Progress:
         before, end = game, 0
         for move in self.moves:
             if game.ended:
-                raise RefusedError("The run is over.")
+                raise IllegalMoveError("The run is over.")
             arrival = next((ball.arrives for ball in game.coming if move[:2] == ("fetch", ball.name)), 0)
             game.advance(max(move.tick - game.tick, to_ticks(arrival) - game.tick, 0))
             before = game.fork()
@@ -87,19 +87,19 @@ def _carry_out(move: Move, game: Game, routes: Routes) -> None:
     """The provider walks as a script's does, so a ball that is put down lies where it lay before."""
     if move.kind == "fetch":
         if move.name not in game.ground:
-            raise RefusedError("There is no such ball on the ground.")
+            raise IllegalMoveError("There is no such ball on the ground.")
         if game.carried:
             game.put_down()
             game.advance(game.busy)
         if walk_to(routes.at_resource[move.name], game, routes):
             game.pick_up(game.ground[move.name])
     elif move.kind in ("give", "put-down") and not game.carried:
-        raise RefusedError("The provider's hands are empty.")
+        raise IllegalMoveError("The provider's hands are empty.")
     elif move.kind == "put-down":
         game.put_down()
     elif move.kind == "give":
         if move.name not in game.receivers:
-            raise RefusedError("There is no such receiver.")
+            raise IllegalMoveError("There is no such receiver.")
         if walk_to(routes.at_receiver[move.name], game, routes):
             game.hand_over(game.receivers[move.name])
     game.advance(game.busy)

@@ -26,7 +26,7 @@ class _Keys(Schema):
     records: list[Record] = Field(default_factory=list)
 
 
-class Progress:
+class Scorebook:
     def __init__(self) -> None:
         self._path = config_folder() / "progress.toml"
         self._records = self._read()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evenhand.study.folder import Video
-from evenhand.study.web.admission import Room
+from evenhand.study.web.admission import Places
 from evenhand.study.web.visits import Visits
 
 _MOST_LISTED = 12  # videos of a level; the pairs of more are only counted
@@ -24,16 +24,16 @@ class LevelProgress(NamedTuple):
     """A number of votes, and how many pairs have that many."""
 
 
-class Progress(NamedTuple):
+class Filling(NamedTuple):
     condition: str
     is_open: bool
-    room: Room
+    room: Places
     levels: Sequence[LevelProgress]
 
 
-def progress_of(visits: Visits) -> list[Progress]:
+def filling_of(visits: Visits) -> list[Filling]:
     return [
-        Progress(name, visits.study.conditions[name].open, room, _levels(visits, name))
+        Filling(name, visits.study.conditions[name].open, room, _levels(visits, name))
         for name, room in visits.rooms().items()
     ]
 
