@@ -14,6 +14,7 @@ from evenhand.version import __version__
 
 if TYPE_CHECKING:
     from evenhand import metrics
+    from evenhand.choices.scoring import score_logs
     from evenhand.classroom.hosting import host
     from evenhand.comparison.comparing import compare
     from evenhand.doctor import diagnose
@@ -22,8 +23,7 @@ if TYPE_CHECKING:
     from evenhand.scripting.importing import import_level
     from evenhand.scripting.listing import generate_levels, list_levels, list_strategies
     from evenhand.scripting.recording import record
-    from evenhand.scripting.running import best, load_level, load_log, run
-    from evenhand.scripting.scoring import score, score_logs
+    from evenhand.scripting.running import best, load_level, load_log, run, score
     from evenhand.study.making.creating import create_study
     from evenhand.study.results.export import export_study
     from evenhand.study.results.report import report_study
@@ -57,6 +57,7 @@ def __dir__() -> list[str]:
 
 
 _HOMES = {
+    "evenhand.choices.scoring": "score_logs",
     "evenhand.classroom.hosting": "host",
     "evenhand.comparison.comparing": "compare",
     "evenhand.doctor": "diagnose",
@@ -65,8 +66,7 @@ _HOMES = {
     "evenhand.scripting.importing": "import_level",
     "evenhand.scripting.listing": "generate_levels list_levels list_strategies",
     "evenhand.scripting.recording": "record",
-    "evenhand.scripting.running": "best load_level load_log run",
-    "evenhand.scripting.scoring": "score score_logs",
+    "evenhand.scripting.running": "best load_level load_log run score",
     "evenhand.study.making.creating": "create_study",
     "evenhand.study.results.export": "export_study",
     "evenhand.study.results.report": "report_study",

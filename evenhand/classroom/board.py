@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evenhand.choices.anonymity import name_hider
 from evenhand.classroom.room import Finished, Room
 from evenhand.classroom.store import Player
 from evenhand.playing.judging import Possibilities
 from evenhand.playing.stars import Goal
-from evenhand.scripting.anonymity import name_hider
 from evenhand.scripting.spots import sharing_spots
 from game.scores import SCORES
 from levels.level import Level, title_of

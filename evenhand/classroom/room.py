@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from evenhand.choices.entries import allocation_of
 from evenhand.classroom.store import Player, Round, Store
 from evenhand.classroom.syllabus import Syllabus, key_of
 from evenhand.playing.keeping import log_name, save_for_good
-from evenhand.scripting.entries import allocation_of
 from levels.userfiles.errors import InputError
 from levels.userfiles.reading import folded
 from recorder.log import Log, read_log

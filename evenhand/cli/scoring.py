@@ -6,6 +6,9 @@ from typing import Annotated
 
 import typer
 
+from evenhand.choices import scoring
+from evenhand.choices.entries import entry_of
+from evenhand.choices.scoring import DELIVERY_COLUMNS, Attempt
 from evenhand.cli.arguments import (
     LEVEL_HELP,
     STRATEGY_HELP,
@@ -18,9 +21,7 @@ from evenhand.cli.arguments import (
 )
 from evenhand.cli.printing import finish, note, print_rows, print_scores_down, say, users_prints_aside
 from evenhand.names.metrics import find_metrics, scores_with
-from evenhand.scripting import running, scoring
-from evenhand.scripting.entries import entry_of
-from evenhand.scripting.scoring import DELIVERY_COLUMNS, Attempt
+from evenhand.scripting import running
 from game.scores import Score
 from game.scores.record import obstacles
 from levels.userfiles.errors import InputError

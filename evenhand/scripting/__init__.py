@@ -1,1 +1,1 @@
-"""`run`, `record`, `score`, `best`, and the lists of what is built in."""
+"""`run`, `record`, `best`, the scores of one run, and the lists of what is built in."""

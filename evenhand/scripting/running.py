@@ -1,12 +1,12 @@
-"""Levels, runs and the best plan."""
+"""Levels, a run and its scores, and the best plan."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Literal
 
 from evenhand.names.levels import find_level
 from evenhand.names.logs import find_log
-from evenhand.names.metrics import MetricLike, find_metric, scores_with
+from evenhand.names.metrics import MetricLike, find_metric, find_metrics, scores_with
 from evenhand.names.plans import write_plan
 from evenhand.names.strategies import StrategyLike, find_provider
 from evenhand.provider import log_of_plan
@@ -41,6 +41,11 @@ def run(level: Level | PathLike, strategy: StrategyLike, *, seed: int = 0) -> Lo
     """
     level = find_level(level)
     return find_provider(strategy).log(level, whole_number(seed, "the seed", 0))
+
+
+def score(log: Log | PathLike, *, metrics: MetricLike | Iterable[MetricLike] = ()) -> dict[str, float | None]:
+    """A run's scores: sd, nh, gc, fi, tgb (None with one group), mean, min, waste, and any further `metrics`."""
+    return scores_with(find_log(log), find_metrics(metrics) if metrics else ())
 
 
 def best(

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from evenhand.choices.entries import Entry, average, by_allocation, entry_of
 from evenhand.preferences.contrast import Contrast, contrasts
 from evenhand.reports.cells import figure, p_value, span
 from evenhand.reports.estimates import SIGNIFICANT
 from evenhand.reports.page import Plot, Section, Table
-from evenhand.scripting.entries import Entry, average, by_allocation, entry_of
 from evenhand.scripting.landscape import HOW_TO_READ, fairness_among, landscape
 from evenhand.study.results.analysis import Analysis, grouped, places_to_compare
 from evenhand.study.results.cells import condition_in_words, contrast_tables

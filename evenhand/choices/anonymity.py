@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from evenhand.scripting.entries import Entry
+from evenhand.choices.entries import Entry
 from levels.files import BUILT_IN
 from levels.level import Level
 from recorder.log import HUMAN

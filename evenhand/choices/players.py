@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Literal
 
-from evenhand.scripting.entries import Entry
+from evenhand.choices.entries import Entry
 from levels.userfiles.reading import folded
 from levels.userfiles.wording import counted, in_words
 

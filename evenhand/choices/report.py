@@ -4,8 +4,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from evenhand.choices.entries import Entry, average, best_by, by_allocation
 from evenhand.reports.page import Destination, Plot, Section, Table, introduction, meaning_of
-from evenhand.scripting.entries import Entry, average, best_by, by_allocation
 from evenhand.scripting.landscape import HOW_TO_READ, fairness_among, landscape
 from evenhand.tables import Row
 from game.scores import SCORES, Score, standard_scores

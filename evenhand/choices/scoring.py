@@ -1,19 +1,18 @@
-"""The scores of one log or many."""
+"""The scores of many logs."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import get_args
 
-from evenhand.names.logs import find_log
+from evenhand.choices import players
+from evenhand.choices.anonymity import without_names
+from evenhand.choices.entries import Entry, entry_of
+from evenhand.choices.hand_ins import logs_among
+from evenhand.choices.players import Attempt as Attempt
+from evenhand.choices.report import write_class_report
 from evenhand.names.metrics import MetricLike, find_metrics, scores_with
 from evenhand.names.zips import Found
 from evenhand.reports.page import Destination
-from evenhand.scripting import players
-from evenhand.scripting.anonymity import without_names
-from evenhand.scripting.class_report import write_class_report
-from evenhand.scripting.entries import Entry, entry_of
-from evenhand.scripting.hand_ins import logs_among
-from evenhand.scripting.players import Attempt as Attempt
 from evenhand.tables import Row
 from game.scores import Score, satisfaction_before
 from game.scores.record import obstacles
@@ -25,11 +24,6 @@ from recorder.log import HUMAN, Log
 
 DELIVERY_COLUMNS = ("log", "level", "provider", "time", "resource", "value", "receiver", "group", "before", "after")
 _WITH_NAMES = "Leave out --anonymous to see which, and why."
-
-
-def score(log: Log | PathLike, *, metrics: MetricLike | Iterable[MetricLike] = ()) -> dict[str, float | None]:
-    """A run's scores: sd, nh, gc, fi, tgb (None with one group), mean, min, waste, and any further `metrics`."""
-    return scores_with(find_log(log), find_metrics(metrics) if metrics else ())
 
 
 def score_logs(
