@@ -10,8 +10,9 @@ import numpy as np
 from evenhand.negotiation.domains import Domain, spelt_out
 from evenhand.negotiation.frontier import Frontier, undominated
 from evenhand.negotiation.profiles import Bids, ListedProfile
-from evenhand.negotiation.splits import Splits
+from game.bundles import heaped
 from game.metrics import TIE, Floats
+from game.splits import Splits
 from game.strategies import Step
 from levels.level import Level
 from levels.userfiles.errors import InputError
@@ -55,8 +56,8 @@ def obstacle_in(level: Level) -> str | None:
             f"the receivers of {level.name} differ in decay, so what a deal is worth depends on when it is delivered, "
             "and a bid says only who gets what. Remove the receivers' own decay."
         )
-    splits = Splits(level)
-    ways = math.prod(splits.shape)
+    splits = _splits_of(level)
+    ways = splits.count
     if ways > MOST_BIDS:
         return (
             f"{level.name} has {_as_powers(splits.shape)} ways to give out its resources, and the limit for a "
@@ -75,22 +76,22 @@ def domain_of(level: Level) -> Domain:
     """Each resource is an issue whose values are the receivers. The first group is the first side."""
     if obstacle := obstacle_in(level):
         raise InputError(obstacle)
-    splits, weights = Splits(level), group_weights(level)
+    splits, weights = _splits_of(level), group_weights(level)
     shape = splits.shape
     gains, least, squares = np.zeros((2, *shape)), np.ones(shape), np.zeros(shape)
     for index, (receiver, worths) in enumerate(zip(level.receivers, level.worths, strict=True)):
         satisfaction = np.minimum(receiver.satisfaction + splits.worth_to(index, worths), 1)
         gains[level.groups.index(receiver.group)] += (satisfaction - receiver.satisfaction) * weights[index].max()
         np.minimum(least, satisfaction, out=least)
-        squares += satisfaction**2 / splits.receivers
+        squares += satisfaction**2 / splits.owners
     # Among equal utilities the higher minimum stands, and then the more even spread.
     preferred = _ranks(1 - least, squares).argsort(kind="stable")
     _, firsts, rows = np.unique(_ranks(*gains)[preferred], return_index=True, return_inverse=True)
-    bids = splits.bids(np.unravel_index(preferred[firsts], shape))
+    bids = np.ascontiguousarray(splits.numbered(preferred[firsts]))
     stand_ins = np.empty(len(rows), np.int32)
     stand_ins[preferred] = rows
     best_gains = np.array([gain.take(preferred[firsts]).max() for gain in gains])
-    sizes = (splits.receivers,) * splits.resources
+    sizes = (splits.owners,) * splits.resources
     first, second = (
         ListedProfile(gain / max(best, TIE), bids, sizes, splits.cells)
         for gain, best in zip(gains, best_gains, strict=True)
@@ -123,6 +124,13 @@ def plan_of(deal: Bids, level: Level) -> list[Step]:
     pairs = [(resource, str(owners[resource.name])) for resource in level.resources]
     pairs.sort(key=lambda pair: (pair[0].arrives, -level.worth(*pair)))
     return [Step(resource.name, receiver) for resource, receiver in pairs]
+
+
+def _splits_of(level: Level) -> Splits:
+    """Resources count as equal here if they have a kind, the same worths and the same time of arrival."""
+    pairs = enumerate(zip(level.resources, zip(*level.worths, strict=True), strict=True))
+    heaps = heaped((one.kind, one.arrives, worths) if one.kind else index for index, (one, worths) in pairs)
+    return Splits(heaps, len(level.receivers))
 
 
 def _as_powers(factors: tuple[int, ...]) -> str:

@@ -25,6 +25,13 @@ class _Allocations:
         self.shape = len(level.receivers), moves.shape[1]
         self._bundles = (receivers.reshape(moves.shape) * self.shape[1] + np.arange(self.shape[1])).ravel()
 
+    @classmethod
+    def of(cls, run: Run) -> "_Allocations":
+        resources = {resource.name: index for index, resource in enumerate(run.level.resources)}
+        receivers = {receiver.name: index for index, receiver in enumerate(run.level.receivers)}
+        moves = [resources[given.resource] * len(receivers) + receivers[given.receiver] for given in run.deliveries]
+        return cls(run.level, np.array(moves, np.int64)[:, None])
+
     def views(self) -> Iterator[Floats]:
         """For each receiver in turn, what each delivery is worth to them."""
         return (worths.take(self._resources) for worths in self._worths.T)
@@ -50,6 +57,12 @@ class _Allocations:
         return found.reshape(self.shape)
 
 
+def views_of(run: Run) -> Floats:
+    """(judges, owners): what each receiver's bundle is worth to each receiver, in the level's order."""
+    given = _Allocations.of(run)
+    return np.hstack([*map(given.totals, given.views())]).T
+
+
 def _envy(given: _Allocations) -> Floats:
     most = np.zeros(given.shape[1])
     for judge, totals in enumerate(map(given.totals, given.views())):
@@ -67,22 +80,17 @@ def _free_of_envy(taken_away: Callable[[_Allocations, Floats], Floats], given: _
     return 1 - envious / (receivers * (receivers - 1))
 
 
-def _proportional_shares(level: Level) -> Floats:
+def proportional_shares(level: Level) -> Floats:
+    """For each receiver, an n-th of what all the resources are worth to them."""
     shares: Floats = worths_of(level).sum(0) / len(level.receivers)
     return shares
 
 
 def _of_allocation(name: str, meaning: str, formula: Callable[[_Allocations], Floats]) -> Score:
-    def of_run(run: Run) -> float:
-        resources = {resource.name: index for index, resource in enumerate(run.level.resources)}
-        receivers = {receiver.name: index for index, receiver in enumerate(run.level.receivers)}
-        moves = [resources[given.resource] * len(receivers) + receivers[given.receiver] for given in run.deliveries]
-        return float(formula(_Allocations(run.level, np.array(moves, np.int64)[:, None]))[0])
-
     return Score(
         name,
         meaning,
-        of_run,
+        lambda run: float(formula(_Allocations.of(run))[0]),
         lambda plans: formula(_Allocations(plans.table.level, plans.moves)),
         bounds=(0, 1),
         end_state=True,
@@ -114,6 +122,6 @@ SCORES = (
     _of_envy(
         "efx", "share of pairs free of envy up to any resource", partial(_free_of_envy, _Allocations.least_above_zero)
     ),
-    _of_shares("proportional", "least part of an equal share that anybody got", _proportional_shares),
+    _of_shares("proportional", "least part of an equal share that anybody got", proportional_shares),
     replace(_MMS, of=lambda run: None if too_large(run.level) else _MMS.of(run), obstacle_in=too_large),
 )

@@ -3,7 +3,6 @@
 Every plan then ends as some allocation does. So the best allocation is the best plan, if there is time to deliver it.
 """
 
-import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -15,6 +14,7 @@ from game.search.exhaustive import CELLS_AT_ONCE
 from game.search.objectives import PLAYED_AT_ONCE, Leader, Objective, winner
 from game.search.outcomes import Outcomes
 from game.search.timetable import Timetable
+from game.splits import Indices, Splits
 
 _FEW = 300_000  # allocations. Trying this many is as quick as `subsets`, and ties then follow the level's order
 
@@ -27,12 +27,12 @@ def best_allocations(
     if not objectives or table.decays or table.most_deliveries() < resources:
         return {}
     found = _search(table, objectives, 0 if complete else resources, budget, report)
-    found = {objective: moves for objective, moves in found.items() if _fit(_ends(table, moves[:, None]))}
+    found = {objective: moves for objective, moves in found.items() if _fit(ends_of(table, moves[:, None]))}
     if complete and (spare := resources - table.fewest_deliveries()):
         # A slow plan may run out of time, and so be complete although it keeps something back.
         rivals = _search(table, list(found), spare, budget, report)
         pairs = {objective: np.column_stack([found[objective], rivals[objective]]) for objective in rivals}
-        return {o: found[o] for o, both in pairs.items() if not winner(o.keys(_ends(table, both)))}
+        return {o: found[o] for o, both in pairs.items() if not winner(o.keys(ends_of(table, both)))}
     return found
 
 
@@ -41,8 +41,8 @@ def _search(
 ) -> dict[Objective, Ints]:
     """The best allocation, whatever time it takes. It is no worse than any that keeps up to `spare` resources back."""
     resources, receivers = table.worth.shape
-    heaps, owners = heaps_of(table.level), receivers + 1 if spare else receivers
-    count = math.prod(_ways(len(heap), owners) for heap in heaps)
+    splits = Splits(heaps_of(table.level), receivers + 1 if spare else receivers)
+    count = splits.count
     to_try = [objective for objective in objectives if budget.covers(count, table, objective.score, resources)]
     to_build = [o for o in objectives if subsets.can_find(table, o, budget) and (count > _FEW or o not in to_try)]
     found: dict[Objective, Ints] = {}
@@ -51,16 +51,16 @@ def _search(
         report((len(found) + share * at_once) / len(objectives))
 
     for objective in to_build:
-        found[objective] = _moves(table, subsets.best_owners(table, objective, spare > 0, under_way)[:, None])[:, 0]
+        found[objective] = moves_of(table, subsets.best_owners(table, objective, spare > 0, under_way)[:, None])[:, 0]
     leaders = [Leader(objective) for objective in to_try if objective not in found]
     may_overrun = table.fewest_deliveries() < resources
     played = any(leader.objective.is_slow for leader in leaders)
     at_once = PLAYED_AT_ONCE if played else max(CELLS_AT_ONCE // (resources + receivers), 2_000)
     for start in range(0, count if leaders else 0, at_once):
-        moves = _moves(table, _owners(heaps, owners, np.arange(start, min(start + at_once, count))))
+        moves = moves_of(table, splits.numbered(np.arange(start, min(start + at_once, count))).T)
         kept_back = (moves < 0).sum(0)
         if (allowed := kept_back <= spare).any():
-            plans = _ends(table, moves[:, allowed])
+            plans = ends_of(table, moves[:, allowed])
             if played and may_overrun and not _fit(plans):  # it would be played only in part
                 leaders = [leader for leader in leaders if not leader.objective.is_slow]
             shortest_and_first = np.vstack([kept_back[allowed], -(plans.moves % (table.worth.size + 1))])
@@ -70,33 +70,17 @@ def _search(
     return found | {leader.objective: leader.moves for leader in leaders}
 
 
-def _ways(equal_resources: int, owners: int) -> int:
-    return math.comb(equal_resources + owners - 1, equal_resources)
+def moves_of(table: Timetable, owners: Indices) -> Ints:
+    """Plans from owners (resources, allocations). One past the last receiver means nobody.
 
-
-def _owners(heaps: list[list[int]], owners: int, numbers: Ints) -> Ints:
-    """(resources, allocations): the allocations with these numbers. Within a heap, the owners come in order."""
-    found = np.empty((sum(map(len, heaps)), len(numbers)), np.int64)
-    for heap in heaps:
-        numbers, rank = np.divmod(numbers, _ways(len(heap), owners))
-        owner: Ints | int = 0
-        for later, resource in zip(range(len(heap) - 1, 0, -1), heap, strict=False):
-            firsts = np.cumsum([0, *(_ways(later, left) for left in range(owners, 0, -1))])
-            rank += firsts[owner]
-            found[resource] = owner = np.searchsorted(firsts, rank, "right") - 1
-            rank -= firsts[owner]
-        found[heap[-1]] = owner + rank
-    return found
-
-
-def _moves(table: Timetable, owners: Ints) -> Ints:
-    """The resources are delivered as they arrive, then in the level's order. One past the last owner means nobody."""
+    The resources are delivered as they arrive, then in the level's order.
+    """
     order = np.argsort(table.arrives, kind="stable")
     owners = owners[order]
     return np.where(owners == len(table.opening), -1, order[:, None] * len(table.opening) + owners)
 
 
-def _ends(table: Timetable, moves: Ints) -> Outcomes:
+def ends_of(table: Timetable, moves: Ints) -> Outcomes:
     """The end states of these plans. Their clocks stay at 0, since a score of the end state never reads them."""
     receivers, count = len(table.opening), moves.shape[1]
     bundles, worths = moves % receivers * count + np.arange(count), np.append(table.worth, 0).take(moves)
