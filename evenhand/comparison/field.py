@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from evenhand.provider import Provider
 from evenhand.usercode.source import read_source
 from game.strategies import SIMPLE
 from levels.userfiles.errors import InputError, brief
+from levels.userfiles.paths import files_under
 from levels.userfiles.reading import tidy
 from recorder.log import HUMAN
 
@@ -88,7 +89,8 @@ def _folder(given: object) -> Path | None:
 
 def _entries_in(folder: Path, whole: Field) -> list[_Entry]:
     entries, skipped = [], []
-    for path in _files_in(folder):
+    files = files_under(folder, ".py", ".csv", ".tsv", ".ipynb", ".zip")
+    for path in sorted(files, key=lambda path: path.parent):  # a folder's own files come before those below it
         name = tidy(path.relative_to(folder).as_posix()).encode(errors="replace").decode()
         try:
             if _holds_a_strategy(path):
@@ -104,19 +106,6 @@ def _entries_in(folder: Path, whole: Field) -> list[_Entry]:
     whole.skipped += map(str, skipped)
     whole.unentered += dict.fromkeys(str(folder / top) for top, *below in places if below and top not in entered)
     return entries
-
-
-def _files_in(folder: Path) -> Iterator[Path]:
-    """At any depth, but not the hidden ones, nor those of a virtual environment that was handed in with the work."""
-    seen = set()
-    for place, folders, files in os.walk(folder, followlinks=True):
-        if Path(place).resolve() in seen or "pyvenv.cfg" in files:
-            folders.clear()
-            continue
-        seen.add(Path(place).resolve())
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        paths = (Path(place, name) for name in sorted(files) if not name.startswith("."))
-        yield from (path for path in paths if path.suffix.lower() in (".py", ".csv", ".tsv", ".ipynb", ".zip"))
 
 
 def _holds_a_strategy(path: Path) -> bool:

@@ -22,16 +22,30 @@ def is_same(one: object, other: object) -> bool:
     return one is other or (isinstance(one, MethodType) and one == other)
 
 
+def files_under(folder: Path, *suffixes: str) -> list[Path]:
+    """The files at any depth that have one of these suffixes, sorted. A linked folder is read once.
+
+    It leaves out what nobody means to hand in: hidden files, virtual environments, and what macOS adds to a zip.
+    """
+    found: list[Path] = []
+    seen = set()
+    for place, folders, files in os.walk(folder, followlinks=True):
+        if Path(place).resolve() in seen or ("pyvenv.cfg" in files and seen):
+            folders.clear()
+            continue
+        seen.add(Path(place).resolve())
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__MACOSX")
+        found += (Path(place, name) for name in files if not name.startswith("."))
+    return sorted(path for path in found if path.suffix.lower() in suffixes)
+
+
 def expanded(given: Iterable[Any], suffix: str) -> list[Any]:
-    """Replace each folder by the files under it that have this suffix. Hidden files are left out."""
-    things = []
+    """Replace each folder by the files under it that have this suffix."""
+    things: list[Any] = []
     for thing in given:
         if isinstance(thing, str | os.PathLike) and os.path.isdir(thing):  # noqa: PTH112 (is_dir raises on a long name)
-            folder = Path(thing)
-            found = [path for path in sorted(folder.rglob("*")) if path.suffix.lower() == suffix]
-            found = [path for path in found if not any(part[0] == "." for part in path.relative_to(folder).parts)]
-            if not found:
-                raise InputError(f"{folder}: there is no {suffix} file in this folder.")
+            if not (found := files_under(Path(thing), suffix)):
+                raise InputError(f"{Path(thing)}: there is no {suffix} file in this folder.")
             things += found
         else:
             things.append(thing)
