@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from evenhand.classroom.hosting import host
     from evenhand.comparison.comparing import compare
     from evenhand.doctor import diagnose
+    from evenhand.importing.importing import import_level
     from evenhand.negotiation.turn import Turn
     from evenhand.preferences.voting import votes_agree, votes_contrast, votes_learn, votes_scale
-    from evenhand.scripting.importing import import_level
     from evenhand.scripting.listing import generate_levels, list_levels, list_strategies
     from evenhand.scripting.recording import record
     from evenhand.scripting.running import best, load_level, load_log, run, score
@@ -29,8 +29,7 @@ if TYPE_CHECKING:
     from evenhand.study.results.report import report_study
     from evenhand.study.results.simulation import simulate_study
     from evenhand.study.web.serving import serve_study
-    from evenhand.tournaments.negotiating import negotiate, solve_negotiation
-    from evenhand.tournaments.round_robin import tournament
+    from evenhand.tournaments.negotiating import negotiate, solve_negotiation, tournament
     from evenhand.usercode.marks import metric, once
     from evenhand.window.launching import play, watch
     from game.moves import Give, Wait
@@ -61,9 +60,9 @@ _HOMES = {
     "evenhand.classroom.hosting": "host",
     "evenhand.comparison.comparing": "compare",
     "evenhand.doctor": "diagnose",
+    "evenhand.importing.importing": "import_level",
     "evenhand.negotiation.turn": "Turn",
     "evenhand.preferences.voting": "votes_agree votes_contrast votes_learn votes_scale",
-    "evenhand.scripting.importing": "import_level",
     "evenhand.scripting.listing": "generate_levels list_levels list_strategies",
     "evenhand.scripting.recording": "record",
     "evenhand.scripting.running": "best load_level load_log run score",
@@ -72,8 +71,7 @@ _HOMES = {
     "evenhand.study.results.report": "report_study",
     "evenhand.study.results.simulation": "simulate_study",
     "evenhand.study.web.serving": "serve_study",
-    "evenhand.tournaments.negotiating": "negotiate solve_negotiation",
-    "evenhand.tournaments.round_robin": "tournament",
+    "evenhand.tournaments.negotiating": "negotiate solve_negotiation tournament",
     "evenhand.usercode.marks": "metric once",
     "evenhand.window.launching": "play watch",
     "game.moves": "Give Wait",

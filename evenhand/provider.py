@@ -4,12 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from evenhand.tables import Row
 from evenhand.version import __version__
 from game.run import Run
 from game.script import play
 from game.strategies import Step, follow
 from levels.level import Level
 from recorder.log import Log
+
+ENDING = "ended", "delivered"
+"""The columns that a run's row has after its scores."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,10 @@ class Provider:
 def log_of(run: Run, provider: str, **keys: Any) -> Log:
     """`keys` are further keys of the log, such as `seed` or `player`."""
     return Log(**vars(run), evenhand=__version__, provider=provider, **keys)
+
+
+def ending_of(run: Run) -> Row:
+    return dict(zip(ENDING, (run.ended, len(run.deliveries)), strict=True))
 
 
 def log_of_plan(level: Level, plan: Sequence[Step], provider: str) -> Log:

@@ -10,7 +10,7 @@ import re
 import statistics
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -95,6 +95,17 @@ def as_number(cell: str) -> float | None:
         return None
     number = float(cell.replace(",", "."))
     return number if math.isfinite(number) else None
+
+
+def with_added(row: Row, added: Row) -> Row:
+    """Add columns that are newer than users' programs. A user's metric or column that has such a name keeps it."""
+    return row | {name: cell for name, cell in added.items() if name not in row}
+
+
+def name_clashes(theirs: Iterable[str], added: Iterable[str]) -> list[str]:
+    """A note for each column that `with_added` leaves out."""
+    clashes = sorted(set(theirs).intersection(added))
+    return [f"the column {name!r} is yours, so Evenhand's own column of that name is left out." for name in clashes]
 
 
 def as_csv(rows: Sequence[Row], columns: Sequence[str]) -> str:

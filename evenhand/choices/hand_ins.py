@@ -8,7 +8,7 @@ from pathlib import Path
 from evenhand.names.logs import find_log
 from evenhand.names.zips import Found, is_zip, logs_in_zip
 from levels.userfiles.errors import InputError
-from levels.userfiles.paths import PathLike
+from levels.userfiles.paths import PathLike, files_under
 from recorder.log import Log
 
 _OTHER_ARCHIVES = (".7z", ".bz2", ".gz", ".rar", ".tar", ".tgz", ".xz")
@@ -45,23 +45,14 @@ def _under(path: Path, warnings: list[str]) -> Iterator[Found]:
 
 
 def _files_in(folder: Path, warnings: list[str]) -> list[Path]:
-    """The logs and zip files at any depth. Hidden files are left out, and so is the folder that macOS adds to a zip."""
-    files = []
-    for child in sorted(folder.iterdir()) if os.access(folder, os.R_OK) else ():
-        if child.name.startswith(".") or child.name == "__MACOSX":
-            continue
-        under = [
-            path
-            for path in (child, *sorted(child.rglob("*")))
-            if not any(part.startswith(".") for part in path.relative_to(folder).parts) and not path.is_dir()
-        ]
-        wanted = [path for path in under if path.suffix.lower() in (".json", ".zip")]
-        packed = [path for path in under if path.suffix.lower() in _OTHER_ARCHIVES]
-        warnings += [f"{path} is not read, because it is no zip file. Unpack it first." for path in packed]
-        if child.is_dir() and not wanted and not packed:
-            warnings.append(f"{child} holds no log.")
-        files += wanted
-    return files
+    """The logs and zip files at any depth. Each folder directly inside may be a student's."""
+    files = files_under(folder, ".json", ".zip", *_OTHER_ARCHIVES)
+    packed = [path for path in files if path.suffix.lower() in _OTHER_ARCHIVES]
+    warnings += [f"{path} is not read, because it is no zip file. Unpack it first." for path in packed]
+    handed_in = {"__MACOSX", *(path.relative_to(folder).parts[0] for path in files)}
+    empty = [child for child in sorted(folder.glob("[!.]*/")) if child.name not in handed_in]
+    warnings += [f"{child} holds no log." for child in empty]
+    return [path for path in files if path not in packed]
 
 
 def _refuse_empty(path: Path) -> Log:

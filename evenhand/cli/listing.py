@@ -8,8 +8,8 @@ import typer
 from evenhand.cli.arguments import Format, FormatOption
 from evenhand.cli.printing import note, print_rows, say
 from evenhand.doctor import diagnose
+from evenhand.importing.importing import import_level
 from evenhand.scripting import listing
-from evenhand.scripting.importing import import_level
 from levels.userfiles.wording import counted
 
 levels = typer.Typer(name="levels")

@@ -20,9 +20,9 @@ from evenhand.negotiation.agents import BUILT_IN
 from evenhand.negotiation.frontier import NASH
 from evenhand.negotiation.rows import with_bids_as_text
 from evenhand.tables import Row
-from evenhand.tournaments import negotiating, round_robin
+from evenhand.tournaments import negotiating
+from evenhand.tournaments.negotiating import ALL_BUILT_IN
 from evenhand.tournaments.paper_tables import explanation, tables_of, with_utilities_of, without_deals
-from evenhand.tournaments.round_robin import ALL_BUILT_IN
 from levels.userfiles.errors import InputError
 
 negotiate = typer.Typer(
@@ -100,7 +100,7 @@ def tournament(
         list[str] | None,
         typer.Option("--agent", metavar="AGENT", help=f"{_AGENT_HELP}; or {ALL_BUILT_IN} for all seven, the default."),
     ] = None,
-    repeats: Annotated[int, typer.Option(help="How many tournaments. Each has its own seed.")] = round_robin.REPEATS,
+    repeats: Annotated[int, typer.Option(help="How many tournaments. Each has its own seed.")] = negotiating.REPEATS,
     seed: Annotated[int, typer.Option(help="The first seed. It also seeds the random domain.")] = 0,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
@@ -115,7 +115,7 @@ def tournament(
     """
     errors: list[InputError] = []
     with users_prints_aside(), progress_bar("Negotiating") as progress:
-        rows = round_robin.tournament(
+        rows = negotiating.tournament(
             a,
             b,
             level=level,

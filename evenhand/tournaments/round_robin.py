@@ -1,33 +1,25 @@
-"""`tournament`: agents times agents times seeds."""
+"""Playing tournaments: agents times agents times seeds."""
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from evenhand.names.agents import AgentLike, find_agent
-from evenhand.names.domains import find_domain
-from evenhand.names.entrants import each_once, names_apart
-from evenhand.negotiation.agents import BUILT_IN
+from evenhand.names.agents import AgentLike
 from evenhand.negotiation.domains import Domain
 from evenhand.negotiation.measures import Figures, estimates_of, figures_of
 from evenhand.negotiation.protocol import ROUNDS, Agent, bargain
 from evenhand.parallel import Lost, Workers
 from evenhand.parallel.seeds import Meeting, UsersCode, files_among, play_seeds
-from evenhand.reports.page import Destination
 from evenhand.tables import MAX_ROWS, Row
 from game.metrics import Floats
-from levels.level import Level
 from levels.userfiles.errors import InputError, whole_number
-from levels.userfiles.paths import PathLike, is_same, listed
 
-REPEATS = 20
-ALL_BUILT_IN = "built-in"
 _SEEDS_AT_ONCE = 20
 _GRAIN = 2.0**-30  # sums of its multiples are exact, so they do not depend on the order in which results come
 
@@ -61,64 +53,6 @@ class RoundRobin:
             if not math.isnan(cells["failed"]):
                 rows.append({"agent": agent.name, **{k: None if math.isnan(v) else v for k, v in cells.items()}})
         return rows
-
-
-def tournament(
-    a: PathLike | None = None,
-    b: PathLike | None = None,
-    *,
-    level: Level | PathLike | None = None,
-    agents: AgentLike | Iterable[AgentLike] = ALL_BUILT_IN,
-    repeats: int = REPEATS,
-    seed: int = 0,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    timeout: float | None = None,
-    out: PathLike | None = None,
-    figures: PathLike | None = None,
-    on_error: Callable[[InputError], object] | None = None,
-    on_status: Callable[[str], object] | None = None,
-    progress: Callable[[int, int], object] | None = None,
-) -> list[Row]:
-    """Let every agent meet every agent, on both sides, with `repeats` seeds. It returns a row for each agent.
-
-    The domain is as in `solve_negotiation`. Among `agents`, "built-in" stands for the paper's seven. Each metric's
-    column has a `…_margin` beside it, which is half its 95% interval.
-
-    The other options are those of `compare`, and the number of workers changes no result. An agent's mistake raises
-    an InputError. If you give `on_error`, it is called with the error instead, and only that negotiation is left out.
-    """
-    destination, workers = Destination.of(out, figures), Workers(jobs, scheduler, timeout)
-    seed = whole_number(seed, "the seed", 0)
-    domain = find_domain(a, b, level, seed)
-    given = each_once(
-        [one for entry in listed(agents) for one in (BUILT_IN if is_same(entry, ALL_BUILT_IN) else [entry])]
-    )
-    played = play_round_robin(
-        domain,
-        _agents(given),
-        repeats,
-        seed,
-        workers,
-        progress,
-        given,
-        on_status or (lambda text: None),
-    )
-    for error in played.errors:
-        if on_error is None:
-            raise error
-        on_error(error)
-    if destination and played.rows:
-        from evenhand.tournaments.tournament_report import write_tournament_report  # loads Matplotlib
-
-        write_tournament_report(played, destination, on_status)
-    return played.rows
-
-
-def _agents(given: list[AgentLike]) -> list[Agent]:
-    found = [find_agent(one, seeded=True) for one in given]
-    names = names_apart(given, [agent.name for agent in found])
-    return [replace(agent, name=name) for agent, name in zip(found, names, strict=True)]
 
 
 def play_round_robin(

@@ -21,8 +21,7 @@ from evenhand.cli import app
 from evenhand.negotiation.domains import random_domain
 from evenhand.negotiation.protocol import bargain
 from evenhand.reports.page import Destination
-from evenhand.tournaments.negotiating import negotiate, solve_negotiation
-from evenhand.tournaments.round_robin import tournament
+from evenhand.tournaments.negotiating import negotiate, solve_negotiation, tournament
 
 REPRODUCTION = Path(__file__).parents[3] / "docs/reproduction.py"
 MINE = """\

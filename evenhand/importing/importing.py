@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from evenhand.importing.valuation_table import valuations_in
 from evenhand.preferences.sheets import read_sheet
-from evenhand.scripting.valuation_table import valuations_in
 from levels.files import keys_as_toml
 from levels.level import Level
 from levels.userfiles.errors import InputError, brief, log_note
