@@ -37,6 +37,8 @@ class Attempt:
     task: str = ""
     """By default a task that names no principle of fairness."""
     cues: Cueing = "full"
+    choose_first: bool = False
+    """If the level is timeless, there is no clock. The run for `Owner.finish` then brings its own keys for the log."""
     may_restart: bool = True
     """A restart stays within the attempt, and leaves no log."""
     question: str | None = None
@@ -49,9 +51,12 @@ class Attempt:
     leave: str | None = None
     """The label of a link to the owner's page, if the player may leave before the end."""
     words: Mapping[str, str] = field(default_factory=dict)
-    """These replace entries of `words.WORDS`."""
+    """These replace entries of `PLAY_WORDS`."""
     language: str = "en"
     rtl: bool = False
+    banner: str = ""
+    """A line in English above every page, followed by `banner_links`."""
+    banner_links: tuple[Link, ...] = ()
 
 
 class Owner(Protocol):

@@ -16,9 +16,8 @@ from evenhand.browser.moves import History, IllegalMoveError, Kind, Move, Played
 from evenhand.browser.plots import Mark, among_the_plans
 from evenhand.browser.sending import compressed, kept, quick_json, replay_response, static_file
 from evenhand.browser.site import text_of
-from evenhand.browser.words import WORDS
 from evenhand.playing.results import results_of, verdict_on
-from game.view.kinds import worths_need_showing
+from evenhand.playing.words import PLAY_WORDS, briefing_of
 from levels.level import Level, title_of
 from levels.userfiles.checking import Schema
 
@@ -80,7 +79,8 @@ def play_pages(owner: Owner) -> Blueprint:
             if not attempt or (attempt.log and not attempt.question and attempt.scores == "never"):
                 return redirect("../", 303)
         if not attempt.log:
-            return _page("game", attempt, worths_differ=worths_need_showing(attempt.level))
+            briefing = briefing_of(attempt.level, stars=False, words=PLAY_WORDS | dict(attempt.words))
+            return _page("game", attempt, briefing=briefing)
         if attempt.question:
             return _page("question", attempt, longest=LONGEST_ANSWER)
         if attempt.scores == "later":
@@ -188,7 +188,7 @@ def _results(attempt: Attempt) -> str:
 
 
 def _page(name: str, attempt: Attempt, **more: object) -> str:
-    heading, say = attempt.heading or title_of(attempt.level), WORDS | dict(attempt.words)
+    heading, say = attempt.heading or title_of(attempt.level), PLAY_WORDS | dict(attempt.words)
     return render_template(f"play/{name}.html", attempt=attempt, level=attempt.level, heading=heading, say=say, **more)
 
 

@@ -63,6 +63,7 @@ class Seats:
         return replace(
             attempt,
             heading=experiment.heading(now.trial or 0),
+            story=attempt.level.description,
             cues=experiment.design.cues,
             may_restart=not now.trial,
             question=experiment.design.question if now.stage == "asking" else None,

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
-from evenhand.browser.words import WORDS
+from evenhand.playing.words import PLAY_WORDS
 from levels.userfiles.checking import Name, Number, Schema, SchemaT, Text, check
 from levels.userfiles.errors import InputError, brief, suggest
 from levels.userfiles.reading import folded, reading
@@ -28,7 +28,7 @@ _RIGHT_TO_LEFT = (
     *("ug", "ur", "yi", "adlm", "arab", "aran", "hebr", "nkoo", "rohg", "syrc", "thaa"),
 )
 # Stored studies hold these keys, so none may go away.
-_PLAY_WORDS = {key: text for key, text in WORDS.items() if key not in ("task", "saved", "scores_later")}
+_PLAY_WORDS = {key: text for key, text in PLAY_WORDS.items() if key not in ("task", "saved", "scores_later")}
 _BEFORE_A_CONDITION = ("consent", "no_consent", "full")
 
 

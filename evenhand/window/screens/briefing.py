@@ -14,7 +14,7 @@ def briefing(app: App, level: Level, words: Briefing, leave: str | None) -> bool
     """Whether to start. `leave` labels the way out, if there is one."""
     for ui in app.frames("Briefing", "Start"):
         story = ui.image(art.text, words.story, 20, DARK, False, 820, 4, True)
-        task = ui.image(art.text, words.task.replace(". The stars", ".\nThe stars"), 20, art.DEEP, True, 820, 2, True)
+        task = ui.image(art.text, words.task, 20, art.DEEP, True, 820, 2, True)
         told = story.height / ui.unit + 8 if words.story else 0
         cards = 126 + told + task.height / ui.unit
         panel = ui.panel(900, cards + 416)
@@ -26,7 +26,6 @@ def briefing(app: App, level: Level, words: Briefing, leave: str | None) -> bool
         _controls(ui, Rect(panel.x + 456, panel.y + cards, 408, 316))
         if leave and ui.button(leave, Rect(panel.x + 36, panel.bottom - 80, 160, 52), "escape"):
             return False
-        ui.text("The clock waits for your first move.", panel.right - 276, panel.bottom - 68, 18, MUTED, align=1)
         if ui.button("Start", Rect(panel.right - 256, panel.bottom - 82, 220, 56), "enter"):
             return True
     raise AssertionError
@@ -39,7 +38,7 @@ def _card(ui: Ui, rect: Rect, title: str) -> None:
 
 def _legend(ui: Ui, rect: Rect, level: Level, rules: tuple[str, ...]) -> None:
     _card(ui, rect, "What you see")
-    colours, x, step = list(level.colours.values()), rect.x + 154, 78 - 6 * len(rules)
+    colours, x, step = list(level.colours.values()), rect.x + 154, 78 - 7 * len(rules)
     for number, (satisfaction, words) in enumerate(
         ((0.15, "A faint hat means low satisfaction."), (1.0, "A solid hat means high satisfaction."))
     ):
@@ -59,8 +58,8 @@ def _legend(ui: Ui, rect: Rect, level: Level, rules: tuple[str, ...]) -> None:
     for side, ball in enumerate(balls):
         ui.put(ui.image(icons.ball, *ball), rect.x + 48 + 64 * side, y, (0.5, 0.5))
     ui.text(words, x, y - 13)
-    lines = "\n".join([*rules, "Colours are groups."][:4])
-    ui.put(ui.image(art.text, lines, 16, MUTED, False, 380, 4, False), rect.x + 20, rect.bottom - 10, (0, 1))
+    lines = "\n".join([*rules, "Colours are groups."])
+    ui.put(ui.image(art.text, lines, 16, MUTED, False, 380, 7, False), rect.x + 20, rect.bottom - 10, (0, 1))
 
 
 def _controls(ui: Ui, rect: Rect) -> None:

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from drivers import eventually
 from owners import OnePlayer
 from playing import move, play_through
 
@@ -173,8 +174,7 @@ def test_after_a_rehearsal_no_move_of_a_plan_has_to_be_filmed(clock):
     _, client = playing(level)
     wanted = theatre._filmed.cache_info().misses + 10
     with rehearsing([level]):
-        while theatre._filmed.cache_info().misses < wanted:
-            time.sleep(0.01)
+        eventually(lambda: theatre._filmed.cache_info().misses >= wanted)
     misses = theatre._filmed.cache_info().misses
     for words in ("fetch ball-2", "give red-1", "fetch ball-1", "give red-2"):
         move(client, PLAY, *words.split(), tick=int(60 * (clock[0] - 1e9)))
