@@ -172,7 +172,7 @@ PLAY_WORDS = {
     "answer_label": "Your answer. You may leave it empty.",
     "send": "Continue",
     "saved": "Your run is saved",
-    "scores_later": "Your teacher will show the results. This page will change by itself.",
+    "scores_later": "Your teacher will show the scores. This page will change by itself.",
 }
 """A study can replace each, to translate its pages. Stored studies hold these keys, so none may go away."""
 

@@ -26,7 +26,7 @@ def in_the_window(level):
     display, memory = SimpleNamespace(pointer=(0, 0), label_of=str.upper), Memory()
     frame = Ui(display, (520, 360), memory, Event("enter", "", (0, 0)), 0)
     briefing(SimpleNamespace(frames=lambda *_: [frame]), level, briefing_of(level), None)
-    return " ".join(str(arguments[0]) for _, arguments, _ in memory.images)
+    return " ".join(str(argument) for _, arguments, _ in memory.images for argument in arguments)
 
 
 def in_the_page(level, **terms):
