@@ -50,7 +50,9 @@ def test_a_version_2_level_opens_whole():
 
 def test_a_version_1_experiment_opens_whole_and_keeps_its_players_orders():
     experiment = read_experiment(V1 / "experiment.toml")
-    assert experiment.design.model_dump() == tomllib.loads((V1 / "experiment.toml").read_text(encoding="utf-8"))
+    assert experiment.design.model_dump(exclude_unset=True) == tomllib.loads(
+        (V1 / "experiment.toml").read_text(encoding="utf-8")
+    )
     assert [level.name for level in experiment.trials_of("P01")] == ["practice", "scarce", "level", "3-receivers"]
 
 
@@ -59,3 +61,16 @@ def test_version_1_settings_and_stars_open_whole():
     assert read_settings().model_dump() == tomllib.loads((V1 / "config/settings.toml").read_text())
     record = Scorebook().of("student-7", evenhand.load_level("scarce"))
     assert (record.attempts, record.stars) == (3, 2)
+
+
+def test_stars_on_the_classics_open_whole_and_move_to_a_key_that_knows_the_speed():
+    shutil.copytree(V2 / "classics/config", config_folder())
+    stored = {"3-receivers": (2, 3), "flute": (3, 1), "grapefruit-and-avocado": (1, 2), "harvests": (1, 1)}
+    for name, (attempts, stars) in stored.items():
+        level = evenhand.load_level(name)
+        record = Scorebook().of("Student-7", level)
+        assert (record.attempts, record.stars) == (attempts, stars)
+        Scorebook().note("Student-7", level, attempts=attempts + 1)
+        record = Scorebook().of("Student-7", level)
+        assert (record.attempts, record.stars) == (attempts + 1, stars)
+        assert Scorebook().of("Student-7", evenhand.Level(**vars(level) | {"speed": 9})).stars == 0

@@ -15,7 +15,7 @@ Attempt = Literal["first", "last", "all"]
 
 def told_apart(entries: list[Entry]) -> list[Entry]:
     """Fill in `person`. One name is one person, unless two folders have different runs for the same attempt."""
-    persons: dict[int, str | None] = {}
+    entries, persons = _counted_by_trial(entries), dict[int, str | None]()
     for namesakes in _grouped((entry for entry in entries if entry.player), lambda entry: folded(entry.player or "")):
         people = _people(namesakes, 0)
         steps = zip(*(entry.folder for entry in namesakes), strict=False)
@@ -90,6 +90,16 @@ def oddities(entries: list[Entry]) -> list[str]:
                 f"{len(namesakes)} different levels have the name {namesakes[0].level.name!r}: see {where}."
             )
     return warnings
+
+
+def _counted_by_trial(entries: list[Entry]) -> list[Entry]:
+    """Before release 0.3, a study called every run attempt 1. Its trials say which came first."""
+    attempts: dict[int, int] = {}
+    in_studies = (entry for entry in entries if entry.trial and not entry.experiment)
+    for own in _grouped(in_studies, lambda entry: (entry.folder, entry.player, entry.level)):
+        trials = sorted({entry.trial or 0 for entry in own})
+        attempts |= {id(entry): 1 + trials.index(entry.trial or 0) for entry in own if entry.attempt == 1}
+    return [replace(entry, attempt=attempts[id(entry)]) if id(entry) in attempts else entry for entry in entries]
 
 
 def _people(namesakes: list[Entry], depth: int) -> list[list[Entry]]:

@@ -11,8 +11,8 @@ from evenhand.browser.site import cookie_named, new_cookie, text_of, with_cookie
 from evenhand.classroom.room import SCORES, RefusedError, Room
 from evenhand.classroom.seats import Seats
 from evenhand.classroom.store import Player
-from evenhand.classroom.syllabus import key_of
 from evenhand.playing.experiment import Experiment
+from evenhand.playing.rounds import Due, next_round
 from evenhand.playing.words import facts_of
 from levels.level import Level, title_of
 from levels.userfiles.reading import tidy
@@ -79,8 +79,8 @@ def player_pages(room: Room, seats: Seats) -> Blueprint:
     @pages.post("/begin/<key>")
     def begin(key: str) -> Response:
         if experiment and key == "practice":
-            room.begin(joined(), key_of(experiment.practice), trial=0)
-        elif not experiment and key in room.syllabus.levels:
+            room.begin(joined(), room.syllabus.key_of(experiment.practice), due=Due(0, experiment.practice, 1))
+        elif not experiment and (key := room.syllabus.key_for(key)) in room.syllabus.levels:
             room.begin(joined(), key)
         else:
             abort(404)
@@ -88,7 +88,7 @@ def player_pages(room: Room, seats: Seats) -> Blueprint:
 
     @pages.post("/results/<key>")
     def results(key: str) -> Response:
-        player = joined()
+        player, key = joined(), room.syllabus.key_for(key)
         played = [one for one in room.rounds_of(player) if one.level == key and one.stage != "playing"]
         if played and not experiment:
             room.show(player, max(played, key=lambda one: one.attempt))
@@ -112,13 +112,12 @@ def _cards(room: Room, player: Player) -> list[Card]:
 
 
 def _next_trial(room: Room, player: Player, experiment: Experiment) -> Response | str:
-    rounds, levels = room.rounds_of(player), experiment.trials_of(player.name)
-    done = {one.trial for one in rounds if one.stage == "done"}
-    trial = next((number for number in range(len(levels)) if number not in done), None)
-    if not rounds or trial is None:
+    rounds = room.rounds_of(player)
+    ended = {one.trial or 0: room.syllabus.playable[one.level].name for one in rounds if one.stage == "done"}
+    if not rounds or not (due := next_round(experiment.trials_of(player.name), ended)):
         return render_template("experiment.html", player=player, design=experiment.design, over=bool(rounds))
     with suppress(RefusedError):
-        if not (now := room.current(player)) or now.trial != trial:
-            room.begin(player, key_of(levels[trial]), trial=trial)
+        if not (now := room.current(player)) or now.trial != due.trial:
+            room.begin(player, room.syllabus.key_of(due.level), due=due)
         return redirect("play/", 303)
     return render_template("waiting.html", player=player)

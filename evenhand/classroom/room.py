@@ -5,17 +5,19 @@ import itertools
 import sys
 import threading
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from evenhand.choices.entries import allocation_of
 from evenhand.classroom.store import Player, Round, Store
-from evenhand.classroom.syllabus import Syllabus, key_of
+from evenhand.classroom.syllabus import Syllabus
 from evenhand.playing.keeping import log_name, save_for_good
+from evenhand.playing.rounds import Due
 from levels.userfiles.errors import InputError
 from levels.userfiles.reading import folded
+from levels.userfiles.wording import counted
 from recorder.log import Log, read_log
 
 MOST_PLAYERS = 500
@@ -50,8 +52,9 @@ class Room:
         self._moved: dict[int, float] = {}
         self._names = {folded(player.name) for player in self._players.values()}
         stored = store.rounds()
+        self._rename_switches()
         self._ids = itertools.count(1 + max((one.id for one in stored), default=0))
-        self._recall(stored)
+        self._recall([replace(one, level=syllabus.key_for(one.level)) for one in stored])
 
     def is_on(self, switch: str) -> bool:
         return self._facts.get(f"switch {switch}") != "off"
@@ -98,8 +101,9 @@ class Room:
     def seconds_since_a_move(self, player: Player) -> float:
         return time.monotonic() - self._moved.get(player.id, float("-inf"))
 
-    def begin(self, player: Player, level: str, *, trial: int | None = None) -> None:
-        """Start a round, or go on with one that the player left unfinished."""
+    def begin(self, player: Player, level: str, *, due: Due | None = None) -> None:
+        """Start a round, or go on with one that the player left unfinished. `due` is for an experiment."""
+        trial = due.trial if due else None
         with self._lock:
             own = [one for one in self.rounds_of(player) if one.level == level]
             if not self.is_on(level):
@@ -109,7 +113,7 @@ class Room:
                 if trial is None and len(self._rounds[player.id]) >= MOST_RUNS:
                     raise RefusedError(f"A player can have {MOST_RUNS} runs at most.")
                 experiment = self.syllabus.experiment_name
-                attempt = 1 + max((one.attempt for one in own), default=0)
+                attempt = due.attempt if due else 1 + max((one.attempt for one in own), default=0)
                 file = log_name(player.name, self.syllabus.playable[level].name)
                 self._put(now := Round(next(self._ids), player.id, level, attempt, experiment, trial, file))
             self.show(player, now)
@@ -158,6 +162,12 @@ class Room:
         light = replace(log, level=self.syllabus.playable[now.level], track=())
         self._finished[now.id] = Finished(now.id, now.player, now.level, now.file, light, allocation_of(log))
 
+    def _rename_switches(self) -> None:
+        """A level that was closed under its key of an earlier release stays closed."""
+        for switch in [name.removeprefix("switch ") for name in self._facts if name.startswith("switch ")]:
+            if f"switch {(key := self.syllabus.key_for(switch))}" not in self._facts:
+                self.set(key, on=self.is_on(switch))
+
     def _recall(self, stored: list[Round]) -> None:
         """The logs say what is finished: the server may have been killed just after it saved one."""
         experiment, by_file = self.syllabus.experiment, {one.file: one for one in stored}
@@ -165,8 +175,9 @@ class Room:
         for one in stored:
             if one.stage == "playing" and one.experiment == name and one.level in self.syllabus.playable:
                 trials = dict(enumerate(experiment.trials_of(players[one.player].name))) if experiment else {}
-                if one.trial is None or (one.trial in trials and key_of(trials[one.trial]) == one.level):
+                if one.trial is None or (one.trial in trials and self.syllabus.key_of(trials[one.trial]) == one.level):
                     self._rounds[one.player][one.id] = one
+        edited = Counter[str]()
         for path in sorted(self.folder.glob("*.json")):
             try:
                 log = read_log(path)
@@ -176,10 +187,22 @@ class Room:
             self._names.add(folded(log.player or ""))
             if experiment and log.experiment == name:
                 experiment.refuse_if_changed(path, log)
-            if (now := by_file.get(path.name)) and now.experiment == name and now.level in self.syllabus.playable:
+            if not (now := by_file.get(path.name)) or now.experiment != name:
+                continue
+            if (key := self.syllabus.key_of(log.level)) in self.syllabus.playable:
                 asking = now.stage != "done" and now.trial != 0 and not log.answer
-                self._rounds[now.player][now.id] = replace(now, stage="asking" if asking else "done")
+                now = replace(now, level=key, stage="asking" if asking else "done")
+                self._rounds[now.player][now.id] = now
                 self._note(now, log)
+            else:
+                edited[log.level.name] += 1
+        for level in self.syllabus.levels.values():
+            if edited[level.name]:
+                print(
+                    f"Warning: the rules of {level.name} have changed, so the class's pages leave out "
+                    f"{counted(edited[level.name], 'earlier run')}. The logs are still in {self.folder}.",
+                    file=sys.stderr,
+                )
 
 
 @functools.lru_cache(maxsize=200)

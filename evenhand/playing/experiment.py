@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from evenhand.names.levels import find_level
 from levels.files import BUILT_IN, THE_FOUR
@@ -35,6 +35,8 @@ class Design(Schema):
     practice: Name | None = None
     cues: Cueing = "plain"
     camera: Literal["follow", "chase", "either"] = "follow"
+    choose_first: StrictBool = False
+    """On a timeless level, players promise the balls with no clock, and then deliver them."""
     welcome: _Page = (
         "You will play a few short rounds, in which you hand out resources. There is no right or wrong way to do it. "
         "After each round you are asked how you decided. The first round is only for practice."

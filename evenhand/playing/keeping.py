@@ -9,6 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
+from evenhand.playing.sameness import key_of
 from levels.level import Level
 from levels.userfiles.errors import InputError
 from levels.userfiles.reading import folded
@@ -41,7 +42,8 @@ class Shelf:
 
     def attempts(self, player: str, level: Level) -> int:
         """The highest attempt number in the folder. It may be from another machine."""
-        return max((log.attempt or 0 for _, log in self.runs_of(player, level.name) if log.level == level), default=0)
+        own = (log for _, log in self.runs_of(player, level.name) if key_of(log.level) == key_of(level))
+        return max((log.attempt or 0 for log in own), default=0)
 
     def runs_of(self, player: str, level: str = "") -> Iterator[tuple[Path, Log]]:
         """The logs that still have the names that `keep` gave them. A damaged one counts as not played."""

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from evenhand.playing.sameness import scenario_of
 from evenhand.study.conditions import Condition, conditions_of
 from evenhand.study.settings import Settings, read_settings
 from levels.level import Level
@@ -92,7 +93,7 @@ def read_study(folder: PathLike) -> Study:
     settings = read_settings(folder / SETTINGS)
     videos: dict[str, Video] = {}
     levels: dict[str, Level] = {}
-    scenarios: dict[object, str] = {}
+    scenarios: dict[str, str] = {}
     for name in settings.videos.ids:
         log = read_log(log_path(folder, name))
         level = log.level
@@ -101,9 +102,7 @@ def read_study(folder: PathLike) -> Study:
                 f"{log_path(folder, name)}: its level differs from that of the other logs of {level.name!r}. "
                 f"Put the original log back, or remove {name} from {SETTINGS}."
             )
-        scenario = scenarios.setdefault(
-            (level.receivers, level.resources, level.decay, level.time_limit, level.full_time), level.name
-        )
+        scenario = scenarios.setdefault(scenario_of(level), level.name)
         videos[name] = Video(name, log, folder / "videos" / f"{name}.mp4", scenario)
     try:
         own, conditions = conditions_of(settings, [video.log.level for video in videos.values()], folder)

@@ -1,11 +1,11 @@
 """Each player's attempts and stars, in the user's configuration folder."""
 
-import zlib
 from typing import Annotated, Literal
 
 import tomli_w
 from pydantic import Field
 
+from evenhand.playing.sameness import star_keys_of
 from evenhand.window.settings import config_folder
 from levels.level import Level
 from levels.userfiles.checking import Schema, check
@@ -32,8 +32,9 @@ class Scorebook:
         self._records = self._read()
 
     def of(self, player: str, level: Level) -> Record:
-        player, name = folded(player), _name_of(level)
-        return self._records.get((player, name)) or Record(player=player, level=name)
+        player, keys = folded(player), star_keys_of(level)
+        stored = (self._records[player, key] for key in keys if (player, key) in self._records)
+        return next(stored, Record(player=player, level=keys[0]))
 
     def has_played(self, player: str) -> bool:
         return any(who == folded(player) for who, _ in self._records)
@@ -42,6 +43,10 @@ class Scorebook:
         """Neither the attempts nor the stars ever fall."""
         self._records |= self._read()  # another window may have written since
         record = self.of(player, level)
+        self._records.pop(
+            (record.player, record.level), None
+        )  # under an old key, stars would outlast a change of speed
+        record.level = star_keys_of(level)[0]
         record.attempts, record.stars = max(record.attempts, attempts), max(record.stars, stars)
         self._records[record.player, record.level] = record
         with writing(self._path) as draft:
@@ -55,13 +60,3 @@ class Scorebook:
                 (record.player, record.level): record
                 for record in check(_Keys, toml_keys(text, "record of stars")).records
             }
-
-
-def _name_of(level: Level) -> str:
-    """An edited level is another level, and has no stars yet."""
-    receivers = [(receiver.group, receiver.satisfaction) for receiver in level.receivers]
-    facts: list[object] = [receivers, [resource.value for resource in level.resources], level.time_limit, level.decay]
-    if level.further_keys or level.goal:
-        arrivals = [resource.arrives for resource in level.resources]
-        facts += [level.worths, level.decays, arrivals, level.full_time, level.goal]
-    return f"{level.name} {zlib.crc32(repr(tuple(facts)).encode()):08x}"

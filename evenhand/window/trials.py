@@ -7,6 +7,7 @@ from typing import Any
 
 from evenhand.playing.experiment import Experiment
 from evenhand.playing.keeping import Shelf
+from evenhand.playing.rounds import next_round
 from evenhand.playing.words import briefing_of
 from evenhand.provider import log_of
 from evenhand.window.app import App
@@ -34,10 +35,9 @@ class Trials:
     def run(self, app: App) -> None:
         design, greeted = self._design, False
         show_the_island(app)
-        for trial, level in enumerate(self._levels):
+        while due := next_round(self._levels, self._ended()):
+            trial, level, attempt = due
             path, log = self._done.get(trial, (None, None))
-            if log and (log.answer or not trial):
-                continue
             heading = self._heading_of(trial)
             playing = Playing(app, level, Terms(heading, not trial, design.cues, design.camera, may_restart=not trial))
             if not greeted:
@@ -50,7 +50,7 @@ class Trials:
                 assert run  # an experiment offers no way to the other levels
                 about: dict[str, Any] = {
                     "player": self._player,
-                    "attempt": 1 + self._levels[:trial].count(level),
+                    "attempt": attempt,
                     "cues": design.cues,
                 }
                 log = log_of(run, HUMAN, experiment=design.name, trial=trial, **about)
@@ -60,6 +60,10 @@ class Trials:
                 dialogs.ask(app, design.question, partial(self._keep, log, path))
         folders = dict.fromkeys(str(path.parent.absolute()) for path, _ in self._done.values())
         dialogs.choose(app, "Thank you", f"{design.thanks}\n\nSaved in {' and in '.join(folders)}", [("Close", "")])
+
+    def _ended(self) -> dict[int, str]:
+        """A trial is over once its question is answered. The practice has none."""
+        return {trial: log.level.name for trial, (_, log) in self._done.items() if log.answer or not trial}
 
     def _keep(self, log: Log, path: Path | None = None, answer: str | None = None) -> Path:
         log = replace(log, answer=answer)

@@ -1,12 +1,13 @@
 """The levels that a participant plays: which is due, and their moves, logs and reasons."""
 
-import hashlib
 import secrets
 from collections.abc import Callable
 from sqlite3 import Connection, Row
 
 from evenhand.browser.attempts import Attempt
 from evenhand.playing.experiment import practice_level
+from evenhand.playing.rounds import attempt_at, next_round
+from evenhand.playing.sameness import is_key_of, key_of, story_key_of
 from evenhand.provider import log_of
 from evenhand.study.folder import Study
 from evenhand.study.store import Store
@@ -23,29 +24,26 @@ class Rounds:
         playing = [each for each in (study.unconditioned, *study.conditions.values()) if each.played]
         self._practices = {each.name: practice_level(each.practice) for each in playing}
         levels = [*self._practices.values(), *(level for each in playing for level in each.played)]
-        self.levels = {_layout(level): level for level in levels}
+        self.levels = {story_key_of(level): level for level in levels}
 
     def due(self, db: Connection, person: Row) -> Row | None:
-        """The round to play now. Levels are matched by name, so editing study.toml repeats or skips none."""
-        condition = self._study.condition(person["condition"])
-        rounds = db.execute("SELECT * FROM plays WHERE participant = ? ORDER BY trial", [person["id"]]).fetchall()
-        ended = [row for row in rounds if row["log"]]
-        last: Row | None = rounds[-1] if rounds else None
+        """The round to play now."""
+        rounds = _rounds(db, person["id"])
+        last = rounds[-1] if rounds else None
         if last and last["log"] and last["reason"] is None:
             return last
-        left = list(condition.played)
-        for row in ended[1:]:
-            if played := next((level for level in left if level.name == row["level"]), None):
-                left.remove(played)
-        if not left:
+        condition = self._study.condition(person["condition"])
+        if not condition.played:
             return None
-        level = left[0] if ended else self._practices[condition.name]
-        if last and not last["log"] and last["layout"] == _layout(level):
+        due = next_round([self._practices[condition.name], *condition.played], _ended(rounds))
+        if not due:
+            return None
+        if last and not last["log"] and is_key_of(last["layout"], due.level):
             return last
         ticket = secrets.token_hex(16)
         db.execute(
             "REPLACE INTO plays (ticket, participant, trial, level, layout) VALUES (?, ?, ?, ?, ?)",
-            [ticket, person["id"], len(ended), level.name, _layout(level)],
+            [ticket, person["id"], due.trial, due.level.name, key_of(due.level)],
         )
         return _round(db, ticket)
 
@@ -58,7 +56,7 @@ class Rounds:
         if not (row := self.round(ticket)):
             return None
         log = parse_log(row["log"]) if row["log"] else None
-        if not (level := log.level if log else self.levels.get(row["layout"])):
+        if not (level := log.level if log else self._level_of(row)):
             return None
         settings, condition = self._study.settings, self._study.condition(row["condition"])
         words, rounds = settings.words, max(len(condition.played), row["trial"])
@@ -84,11 +82,21 @@ class Rounds:
 
     def finish(self, attempt: Attempt, run: Run) -> None:
         if row := self.round(attempt.key):
-            log = log_of(run, HUMAN, player=f"p{row['participant']}", attempt=1, cues=attempt.cues, trial=row["trial"])
+            with self._store.transaction(write=False) as db:
+                number = attempt_at(row["level"], row["trial"], _ended(_rounds(db, row["participant"])))
+            player = f"p{row['participant']}"
+            log = log_of(run, HUMAN, player=player, attempt=number, cues=attempt.cues, trial=row["trial"])
             self._write(attempt, log=as_json(log), ended=self._now(), reason=None if attempt.question else "")
 
     def answer(self, attempt: Attempt, text: str) -> None:
         self._write(attempt, reason=text)
+
+    def _level_of(self, row: Row) -> Level | None:
+        """The level for which the round's moves were made. None if its rules have changed, or it has left the study."""
+        condition = self._study.condition(row["condition"])
+        own = [*condition.played, self._practices[condition.name]] if condition.played else []
+        levels = (level for level in (*own, *self.levels.values()) if level.name == row["level"])
+        return next((level for level in levels if is_key_of(row["layout"], level)), None)
 
     def _write(self, attempt: Attempt, **columns: str | float | None) -> None:
         """This also marks the person as active, so that they keep their places."""
@@ -107,5 +115,9 @@ def _round(db: Connection, ticket: str) -> Row | None:
     return row
 
 
-def _layout(level: Level) -> str:
-    return hashlib.sha256(repr(level).encode()).hexdigest()[:16]
+def _ended(rounds: list[Row]) -> dict[int, str]:
+    return {row["trial"]: row["level"] for row in rounds if row["log"]}
+
+
+def _rounds(db: Connection, participant: int) -> list[Row]:
+    return db.execute("SELECT * FROM plays WHERE participant = ? ORDER BY trial", [participant]).fetchall()
