@@ -3,7 +3,7 @@
 import functools
 import math
 import operator
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from game.metrics import Floats
 from levels.level import Level
+from levels.stock import Stock
 
 Ints = NDArray[np.int64]
 
@@ -21,17 +22,14 @@ def worths_of(level: Level) -> Floats:
     return np.array(level.worths, float).T.copy()
 
 
+@functools.lru_cache(maxsize=64)
+def stock_of(level: Level) -> Stock:
+    return Stock(level.receivers, level.resources)
+
+
 def heaps_of(level: Level) -> list[list[int]]:
     """The resources' indices, in heaps of equal kind, value and worths."""
-    pairs = zip(level.resources, worths_of(level), strict=True)
-    return heaped((resource.kind, resource.value, worths.tobytes()) for resource, worths in pairs)
-
-
-def heaped(things: Iterable[Hashable]) -> list[list[int]]:
-    heaps: dict[Hashable, list[int]] = {}
-    for index, thing in enumerate(things):
-        heaps.setdefault(thing, []).append(index)
-    return list(heaps.values())
+    return stock_of(level).heaps
 
 
 class Bundles:

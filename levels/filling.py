@@ -4,6 +4,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from frozendict import frozendict
 
@@ -11,7 +12,7 @@ from levels.colours import group_colours
 from levels.layout import Point, heap, place_receivers, place_resources
 from levels.parts import Receiver, Resource
 from levels.schema import MAX_RESOURCES, LevelKeys
-from levels.userfiles.checking import MAX_COORDINATE
+from levels.userfiles.checking import MAX_COORDINATE, Schema
 from levels.userfiles.errors import InputError, brief, suggest
 from levels.userfiles.reading import folded
 
@@ -40,7 +41,8 @@ def resources_of(given: LevelKeys) -> tuple[tuple[Resource, ...], Point]:
         wanted += [keys.position, *around] if keys.position else [None] * keys.count
     positions, start = place_resources(wanted, people, by_kind=any(keys.kind for keys in each))
     parts = zip(names, each, positions, strict=True)
-    return tuple(Resource(name, k.value, place, k.kind, k.arrives) for name, k, place in parts), given.start or start
+    resources = (Resource(**_keys(keys, name=name, position=place)) for name, keys, place in parts)
+    return tuple(resources), given.start or start
 
 
 def receivers_of(given: LevelKeys, resources: tuple[Resource, ...], start: Point) -> tuple[Receiver, ...]:
@@ -53,8 +55,8 @@ def receivers_of(given: LevelKeys, resources: tuple[Resource, ...], start: Point
     balls = [resource.position for resource in resources]
     positions = place_receivers(groups, [keys.position for keys in given.receivers], balls, start)
     receivers = tuple(
-        Receiver(name, k.group, k.satisfaction, place, frozendict(k.worth), k.decay, k.note, frozendict(k.traits))
-        for name, k, place in zip(names, given.receivers, positions, strict=True)
+        Receiver(**_keys(keys, name=name, position=place))
+        for name, keys, place in zip(names, given.receivers, positions, strict=True)
     )
     _refuse_bad_positions(receivers, start)
     return receivers
@@ -66,6 +68,12 @@ def colours_of(given: LevelKeys) -> Mapping[str, str]:
         if group not in groups:
             raise InputError(f"colours: no receiver is in the group {group!r}. {suggest(group, groups)}")
     return frozendict(group_colours(groups, given.colours))
+
+
+def _keys(given: Schema, **filled: object) -> dict[str, Any]:
+    """All but `count`, so that a key of the schema without a field is an error, and is never dropped."""
+    keys = (vars(given) | filled).items()
+    return {key: frozendict(one) if isinstance(one, dict) else one for key, one in keys if key != "count"}
 
 
 def _numbered(stems: list[str], names: list[str | None]) -> list[str]:

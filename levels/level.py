@@ -4,16 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from frozendict import frozendict
+
+from levels.answers import Gives, answers_of
 from levels.filling import colours_of, receivers_of, resources_of
 from levels.layout import Point
 from levels.parts import Receiver, Resource, Stated, stated
-from levels.schema import VERSION, LevelKeys
+from levels.schema import ABOUT, VERSION, LevelKeys
 from levels.userfiles.checking import check
 from levels.userfiles.errors import InputError, brief, suggest
 from levels.userfiles.reading import tidy
 from levels.userfiles.versions import refuse_newer
 
 __all__ = ["Level", "Receiver", "Resource", "stated"]
+
+PRACTICE = "practice"
+"""The name of every practice level."""
 
 Part = TypeVar("Part", Receiver, Resource)
 
@@ -42,16 +48,19 @@ class Level(Stated):
     goal: str | None = field(default=None, compare=False)
     """The key of the score that the stars depend on."""
     afterword: str = field(default="", compare=False)
+    principles: Mapping[str, str | tuple[Gives, ...]] = field(default=frozendict(), compare=False)
+    """Named answers to the level: a score's key, or allocations."""
+    published: tuple[Mapping[str, Any], ...] = field(default=(), compare=False)
+    """What real people chose. Each entry has `who`, `source` and `choices`."""
 
     def __init__(self, /, **keys: Any) -> None:
         refuse_newer(keys, "level", VERSION)
-        if isinstance(colours := keys.get("colours"), dict) and "receivers" in colours and "receivers" not in keys:
-            raise InputError("every key below [colours] is read as a colour. Move that table to the end of the file.")
+        _refuse_swallowed_keys(keys)
         given = check(LevelKeys, keys)
         resources, start = resources_of(given)
         receivers = receivers_of(given, resources, start)
         filled = {"start": start, "colours": colours_of(given), "receivers": receivers, "resources": resources}
-        vars(self).update(dict(given) | filled)
+        vars(self).update(dict(given) | filled | answers_of(given, keys, receivers, resources))
         vars(self)["version"] = 2 if self.further_keys else 1
         if self.goal == "tgb" and len(self.groups) < 2:
             raise InputError("goal: tgb compares groups, and this level has only one. Choose another goal.")
@@ -105,6 +114,14 @@ class Level(Stated):
         return _found(receiver, Receiver, self.receivers).worth_of(_found(resource, Resource, self.resources))
 
 
+def _refuse_swallowed_keys(keys: Mapping[str, Any]) -> None:
+    for name in ("colours", "principles", "published"):
+        tables = table if isinstance(table := keys.get(name), list) else [table]
+        if "receivers" not in keys and any(isinstance(one, dict) and "receivers" in one for one in tables):
+            what = "a colour" if name == "colours" else "a part of it"
+            raise InputError(f"every key below [{name}] is read as {what}. Move that table to the end of the file.")
+
+
 def _found(given: object, kind: type[Part], parts: Sequence[Part]) -> Part:
     if isinstance(given, kind):
         return given
@@ -120,3 +137,19 @@ def _found(given: object, kind: type[Part], parts: Sequence[Part]) -> Part:
 
 def title_of(level: Level) -> str:
     return level.title or level.name
+
+
+def about(level: Level) -> dict[str, Any]:
+    """Those of the level's keys that take no part in the rules or in equality."""
+    return {key: getattr(level, key) for key in ABOUT if getattr(level, key)}
+
+
+def are_twins(one: Level, other: Level) -> bool:
+    """Whether two levels differ, but only in words and traits. A practice is nobody's twin."""
+    return one != other and PRACTICE not in (one.name, other.name) and _numbers(one) == _numbers(other)
+
+
+def _numbers(level: Level) -> object:
+    receivers = [(r.name, r.group, r.satisfaction, r.position) for r in level.receivers]
+    rules = level.time_limit, level.speed, level.start, level.full_time
+    return receivers, level.resources, level.worths, level.decays, rules

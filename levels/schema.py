@@ -2,7 +2,8 @@
 
 import numbers
 import re
-from typing import Annotated, Literal, cast
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import AfterValidator, Field, PlainValidator
 
@@ -18,6 +19,9 @@ GOALS = (
     *("envy", "ef1", "efx", "proportional", "mms", "mean-over-time", "min-over-time"),
 )
 """The keys of the built-in scores. `levels` cannot import the scores from `game`, so a test keeps the two in step."""
+PRINCIPLES = (*(key for key in GOALS if key != "tgb" and not key.endswith("-over-time")), "leximin")
+ABOUT = ("title", "goal", "afterword", "principles", "published")
+"""The keys that take no part in the rules, or in equality."""
 
 
 def _hex_colour(text: str) -> str:
@@ -30,6 +34,27 @@ def _goal(key: str) -> str:
     if key not in GOALS:
         raise InputError(f"there is no built-in score {brief(key)}. {suggest(key, GOALS)}")
     return key
+
+
+def _principle(given: object) -> object:
+    """The bundles are checked later, against the level's resources."""
+    if isinstance(given, str):
+        if (key := given.strip()) not in PRINCIPLES:
+            raise InputError(
+                f"{brief(given)} is not a built-in score of the end state. {suggest(key, PRINCIPLES)} "
+                "To name an allocation, write it as { Ann = 4, Bo = 1 }."
+            )
+        return key
+    listed = [given] if isinstance(given, Mapping) else given
+    if not (isinstance(listed, list | tuple) and listed and all(isinstance(one, Mapping) for one in listed)):
+        raise ValueError("should be a score's key, an allocation such as { Ann = 4, Bo = 1 }, or a list of allocations")
+    return listed
+
+
+def _principles_name(name: str) -> str:
+    if "|" in name:
+        raise ValueError('should hold no "|", which joins tied principles')
+    return name
 
 
 def _trait(given: object) -> float | str:
@@ -67,6 +92,17 @@ class ResourceKeys(Schema):
     arrives: Annotated[Number, Field(ge=0)] = 0.0
 
 
+class ChoiceKeys(Schema):
+    gives: dict[Name, Any]
+    share: _Share
+
+
+class PublishedKeys(Schema):
+    who: Name
+    source: Text = ""
+    choices: Annotated[list[ChoiceKeys], Field(min_length=1)]
+
+
 class LevelKeys(Schema):
     version: Literal[1, 2] = 1
     name: Name = "level"
@@ -82,3 +118,7 @@ class LevelKeys(Schema):
     title: _Line = ""
     goal: Annotated[Text, AfterValidator(_goal)] | None = None
     afterword: Text = ""
+    principles: dict[Annotated[Name, AfterValidator(_principles_name)], Annotated[Any, PlainValidator(_principle)]] = (
+        Field(default_factory=dict)
+    )
+    published: list[PublishedKeys] = Field(default_factory=list)

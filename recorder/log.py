@@ -16,8 +16,9 @@ from game.audit import audit
 from game.clock import to_ticks
 from game.ledger import satisfaction_at
 from game.run import Delivery, Run
-from levels.level import Level, stated
-from levels.schema import VERSION
+from levels.files import built_in_like
+from levels.level import Level, about, stated
+from levels.schema import ABOUT, VERSION
 from levels.userfiles.checking import check
 from levels.userfiles.errors import InputError, brief
 from levels.userfiles.reading import reading
@@ -47,6 +48,9 @@ class Log(Run):
     experiment: str | None = None
     trial: int | None = None
     answer: str | None = None
+    choose_first: bool = False
+    """The player chose an allocation with no clock, and the rules then played it."""
+    thinking_seconds: float | None = None
 
     def __repr__(self) -> str:
         summary = f"{len(self.deliveries)} deliveries in {self.duration:.2f} s, {self.ended}"
@@ -56,6 +60,21 @@ class Log(Run):
     def version(self) -> int:
         """The format version of the log is that of its level."""
         return self.level.version
+
+    @property
+    def about(self) -> dict[str, Any]:
+        """The level's title, goal, afterword, principles and published figures, as far as it has them."""
+        return about(self.level)
+
+    @property
+    def allocation(self) -> dict[str, list[str]]:
+        """The names of the resources that each receiver got, in the level's order."""
+        owners = {delivery.resource: delivery.receiver for delivery in self.deliveries}
+        bundles: dict[str, list[str]] = {receiver.name: [] for receiver in self.level.receivers}
+        for resource in self.level.resources:
+            if resource.name in owners:
+                bundles[owners[resource.name]].append(resource.name)
+        return bundles
 
     def satisfaction_at(self, seconds: float) -> Mapping[str, float]:
         """Everybody's satisfaction by name, at the nearest tick and after any delivery on it.
@@ -118,7 +137,7 @@ def parse_log(text: str) -> Log:
 def _from_keys(given: dict[str, Any]) -> Log:
     keys = check(LogKeys, given)
     parts: dict[str, Any] = {
-        "level": Level(**keys.level),
+        "level": _level(keys.level, given.get("about")),
         "deliveries": tuple(
             Delivery(d.time, d.resource, d.value, d.receiver, frozendict(d.satisfaction)) for d in keys.deliveries
         ),
@@ -136,20 +155,32 @@ def _from_keys(given: dict[str, Any]) -> Log:
     return log
 
 
+def _level(keys: dict[str, Any], told: object) -> Level:
+    """An `about` of any other form is a researcher's own key, and is passed over."""
+    if isinstance(told, dict) and told.keys() & ABOUT:
+        return Level(**keys | {key: told[key] for key in ABOUT if key in told})
+    level = Level(**keys)
+    return built_in_like(level) or level
+
+
 def _contents(path: Path) -> bytes:
     return path.read_bytes() if path.is_file() else b""
 
 
 def as_json(log: Log) -> str:
     """One line for each key, delivery and pose: easy to read, and to compare."""
+    built_in = built_in_like(log.level)
+    told = None if built_in and about(built_in) == log.about else log.about
     keys = {
         "format": log.format,
         "version": log.version,
         "evenhand": log.evenhand,
         "level": log.level,
+        **_present({"about": told or None}),
         "provider": log.provider,
         **_present({"player": log.player, "attempt": log.attempt, "cues": log.cues}),
         **_present({"experiment": log.experiment, "trial": log.trial, "answer": log.answer}),
+        **_present({"choose_first": log.choose_first or None, "thinking_seconds": log.thinking_seconds}),
         "seed": log.seed,
         "duration": log.duration,
         "ended": log.ended,

@@ -83,6 +83,8 @@ class LogKeys(_Lenient):
     experiment: Text | None = None
     trial: Count | None = None
     answer: Text | None = None
+    choose_first: Annotated[bool, Field(strict=True)] = False
+    thinking_seconds: Annotated[Number, Field(ge=0)] | None = None
     seed: Count | None = None
     duration: Seconds
     ended: Ending

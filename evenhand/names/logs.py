@@ -2,11 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from evenhand.names.zips import is_zip, logs_in_zip
-from levels.files import BUILT_IN, built_in_level
 from levels.userfiles.errors import InputError, brief
 from levels.userfiles.paths import PathLike
 from recorder.log import Log, read_log
@@ -27,14 +25,6 @@ def find_log(given: Log | PathLike) -> Log:
         if os.path.isfile(parent):  # noqa: PTH113 (is_file raises on a long name)
             return _from_zip(parent, path)
     return read_log(path)
-
-
-def find_log_to_show(given: Log | PathLike) -> Log:
-    """A log's file holds no title, so a built-in level gets its own back."""
-    log = find_log(given)
-    if not log.level.title and log.level.name in BUILT_IN and log.level == (titled := built_in_level(log.level.name)):
-        return replace(log, level=titled)
-    return log
 
 
 def labels_for(logs: Sequence[Log], sources: Sequence[Log | PathLike]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Plans: a list of deliveries as a CSV file."""
+"""Plans: a list of deliveries as a CSV file or as rows."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,8 @@ _COLUMNS = ("resource", "receiver")
 
 @dataclass(frozen=True)
 class Plan:
-    path: Path
+    place: str
+    """For a message, before the number of a line."""
     lines: list[Line]
 
     def on(self, level: Level) -> list[Step]:
@@ -29,13 +30,22 @@ class Plan:
                 resource = _resource(line.cells["resource"], left, level)
                 steps.append(Step(resource.name, _receiver(line.cells["receiver"], receivers), _start(line)))
             except InputError as error:
-                raise InputError(f"{self.path}: line {line.number}: {error}") from None
+                raise InputError(f"{self.place} {line.number}: {error}") from None
             del left[folded(resource.name)]
         return steps
 
 
 def read_plan(path: Path) -> Plan:
-    return Plan(path, read_table(path, kind="plan", required=_COLUMNS, optional=("start",)))
+    return Plan(f"{path}: line", read_table(path, kind="plan", required=_COLUMNS, optional=("start",)))
+
+
+def plan_of_rows(rows: Sequence[Mapping[str, object]]) -> Plan:
+    """As `best` returns it."""
+    lines = [Line(number, {key: str(cell) for key, cell in row.items()}) for number, row in enumerate(rows, 1)]
+    for line in lines:
+        if not {*_COLUMNS} <= line.cells.keys() <= {*_COLUMNS, "start"}:
+            raise InputError(f"the plan's step {line.number} needs a resource and a receiver, and may have a start.")
+    return Plan("the plan's step", lines)
 
 
 def write_plan(plan: Sequence[Step], path: Path) -> None:

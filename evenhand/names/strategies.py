@@ -1,21 +1,22 @@
 """STRATEGY: a built-in name, a plan, a Python file or a function."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from evenhand.names.agents import find_pair
 from evenhand.names.metrics import find_metric
-from evenhand.names.plans import read_plan
+from evenhand.names.plans import Plan, plan_of_rows, read_plan
 from evenhand.negotiation.level_domain import domain_of, plan_of
 from evenhand.negotiation.protocol import Agent, bargain
 from evenhand.provider import Provider
 from evenhand.usercode.blame import Watched, first_line
 from evenhand.usercode.code import Code, Passed, python_file
 from game import strategies
+from game.allocation import Allocation
 from game.moves import Give, MoveError, Wait
 from game.run import Run
 from game.scores import Score
@@ -30,7 +31,7 @@ from levels.userfiles.paths import PathLike
 from levels.userfiles.reading import folded, tidy
 from recorder.log import HUMAN
 
-StrategyLike: TypeAlias = Strategy | PathLike
+StrategyLike: TypeAlias = Strategy | PathLike | Mapping[str, Any] | list[dict[str, Any]]
 _Playing: TypeAlias = Callable[[Level, int], Run]
 
 
@@ -38,8 +39,14 @@ def find_provider(given: StrategyLike, *, seeded: bool = False) -> Provider:
     """With `seeded`, a function gets seeded global random numbers too, as a file always does."""
     if callable(given):
         return _users(Passed(given, seeded))
+    if isinstance(given, Mapping):
+        return Provider("allocation", partial(_play_allocation, dict(given)), "An allocation.")
+    if isinstance(given, list) and all(isinstance(row, Mapping) for row in given):
+        return Provider("plan", partial(_play_plan, plan_of_rows(given)), "A plan.")
     if not isinstance(given, str | os.PathLike):
-        raise InputError(f"a strategy is a built-in name, a path or a function, not {brief(given)}.")
+        raise InputError(
+            f"a strategy is a built-in name, a path or a function, or an allocation or a plan, not {brief(given)}."
+        )
     text = os.fspath(given)
     name, colon, argument = text.partition(":")
     if name in SIMPLE:
@@ -53,16 +60,23 @@ def find_provider(given: StrategyLike, *, seeded: bool = False) -> Provider:
     if code := python_file(text, "strategy"):
         return _users(code)
     if text.lower().endswith((".csv", ".tsv")):
-        plan = read_plan(Path(text))
-        return Provider(
-            tidy(Path(text).name), lambda level, seed: play(level, strategies.follow(plan.on(level)), seed), "A plan."
-        )
+        return Provider(tidy(Path(text).name), partial(_play_plan, read_plan(Path(text))), "A plan.")
     if os.path.isdir(text):  # noqa: PTH112 (is_dir raises on a long name)
         raise InputError(f"{text}: this is a folder. Name one strategy in it; only `compare` takes a whole folder.")
     examples = [f"{name}:{entry.example}" for name, entry in WITH_ARGUMENT.items()]
     nearby = [path.name for pattern in ("*.py", "*.csv") for path in Path().glob(pattern)]
     hint = suggest(text, [*SIMPLE, *examples, *nearby])
     raise InputError(f"{brief(text)} is not a built-in strategy, a plan (.csv) or a Python file (.py). {hint}")
+
+
+def _play_plan(plan: Plan, level: Level, seed: int) -> Run:
+    return play(level, strategies.follow(plan.on(level)), seed)
+
+
+def _play_allocation(gives: Mapping[str, Any], level: Level, seed: int) -> Run:
+    if {"plan", "exact"} <= gives.keys():
+        raise InputError('this is the whole row that `best` returns. Give its plan, as in row["plan"].')
+    return Allocation.read(level, gives).delivered(seed)
 
 
 def _play_favour(wanted: str, level: Level, seed: int) -> Run:

@@ -10,11 +10,11 @@ import numpy as np
 from evenhand.negotiation.domains import Domain, spelt_out
 from evenhand.negotiation.frontier import Frontier, undominated
 from evenhand.negotiation.profiles import Bids, ListedProfile
-from game.bundles import heaped
 from game.metrics import TIE, Floats
 from game.splits import Splits
 from game.strategies import Step
 from levels.level import Level
+from levels.stock import heaped
 from levels.userfiles.errors import InputError
 
 MOST_BIDS = 1_000_000

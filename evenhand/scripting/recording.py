@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from evenhand.names.logs import find_log_to_show, labels_for
+from evenhand.names.logs import find_log, labels_for
 from evenhand.parallel import Batch, Lost, Workers
 from levels.userfiles.errors import InputError, log_note
 from levels.userfiles.paths import PathLike, listed
@@ -101,7 +101,7 @@ def record_with(
     from recorder.video import ALONE, Crew
 
     check_output(out)
-    logs = [find_log_to_show(source) for source in sources]
+    logs = [find_log(source) for source in sources]
     titles = listed(labels) if labels else labels_for(logs, sources)
     if len(titles) != len(logs):
         raise InputError(f"give one label for each log: {len(logs)}, not {len(titles)}.")

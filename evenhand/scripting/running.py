@@ -37,7 +37,8 @@ def run(level: Level | PathLike, strategy: StrategyLike, *, seed: int = 0) -> Lo
     """Let a strategy play a level, without pictures.
 
     `level` is a built-in name, a path or a Level. `strategy` is a built-in name, the path of a plan or a Python
-    file, or a function of a Situation. The same three arguments always give the same log.
+    file, a function of a Situation, an allocation such as {"Ann": 4, "Bo": 1}, or the `plan` that `best` returns.
+    The same three arguments always give the same log.
     """
     level = find_level(level)
     return find_provider(strategy).log(level, whole_number(seed, "the seed", 0))

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from evenhand.names.levels import find_level
-from evenhand.names.logs import find_log_to_show, labels_for
+from evenhand.names.logs import find_log, labels_for
 from levels.level import Level
 from levels.userfiles.errors import InputError, brief
 from levels.userfiles.paths import PathLike
@@ -79,7 +79,7 @@ def watch(
     given = list(log) if isinstance(log, Sequence) and not isinstance(log, str) else [log]
     if not 1 <= len(given) <= MOST_LOGS:
         raise InputError(f"a window shows from 1 to {MOST_LOGS} logs, not {len(given)}.")
-    logs = [find_log_to_show(one) for one in given]
+    logs = [find_log(one) for one in given]
     with App(read_settings(), size, renderer) as app:
         Watching(app, logs, camera, cues=not plain, labels=labels_for(logs, given)).watch("Close")
 

@@ -5,9 +5,10 @@ import functools
 
 import numpy as np
 
-from game.bundles import Bundles, heaped, worths_of
+from game.bundles import Bundles, worths_of
 from game.metrics import TIE, Floats
 from levels.level import Level
+from levels.stock import heaped
 
 MOST_BUNDLES = 2**16
 

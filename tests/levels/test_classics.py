@@ -1,4 +1,4 @@
-"""On each classic, two reasonable principles choose different plans, and the afterword's numbers are true."""
+"""On each classic, two reasonable principles choose different plans, and the published figures are true."""
 
 import csv
 import os
@@ -10,7 +10,9 @@ import pytest
 
 import evenhand
 from evenhand import Give
-from levels.files import CLASSICS
+from game.principles import nearest_principles, principles_of, published_of
+from game.timeless import is_timeless
+from levels.files import BUILT_IN, CLASSICS, SHELVES
 
 
 def by_share_of(trait):
@@ -34,6 +36,8 @@ OUTCOMES = {
     "need-or-merit": {"best:min": [0.6, 0.6], by_share_of("hours"): [0.9, 0.3]},
     "need-or-luck": {"best:min": [0.6, 0.6], by_share_of("baskets"): [0.9, 0.3]},
     "grapefruit-and-avocado": {"best:min": [0.64, 0.64], "best:mean": [0.96, 0.48], "pick-in-turn": [0.48, 0.72]},
+    "bonus-by-luck": {"best:min": [0.3, 0.3], "favour:red": [0.6, 0]},
+    "bonus-by-merit": {"best:min": [0.3, 0.3], "favour:red": [0.6, 0]},
     "herreiner-puppe-2": {"best:gc": [0.45, 0.45, 0.45], "best:envy": [0.47, 0.48, 0.43]},
     "herreiner-puppe-5": {"best:gc": [0.45, 0.45, 0.45], "best:min": [0.52, 0.48, 0.51]},
     "herreiner-puppe-6": {"best:gc": [0.45, 0.45, 0.45], "best:nash-welfare": [0.48, 0.6, 0.52]},
@@ -63,7 +67,7 @@ def test_the_twins_differ_only_in_their_story():
 def test_each_has_its_texts_an_exact_answer_and_time_to_spare(name):
     level = evenhand.load_level(name)
     assert level.title and level.afterword and len(re.findall(r"[.?]( |$)", level.description)) == 2
-    assert evenhand.best(level, level.goal)["exact"]
+    assert evenhand.best(level, level.goal or "min")["exact"]
     assert evenhand.run(level, "neediest-first").deliveries[-1].time < level.time_limit - 15 < 180
 
 
@@ -73,20 +77,50 @@ def test_herreiner_and_puppes_instances_and_answers_are_the_published_ones(insta
     folder, level = Path(os.environ["EVENHAND_DATA"], "division"), evenhand.load_level(f"herreiner-puppe-{instance}")
     assert evenhand.import_level(folder / f"instance-{instance}.csv").worths == level.worths
     rows = csv.DictReader((folder / "choices.csv").read_text(encoding="utf-8").splitlines())
-    published = {row["percent"] for row in rows if row["instance"] == instance}
-    quoted = re.findall(r"([\d.]+)%", level.afterword)
-    assert len(quoted) >= 2 and set(quoted) <= published
+    theirs = {row["owners"]: float(row["percent"]) / 100 for row in rows if row["instance"] == instance}
+    (sample,) = published_of(level)
+    ours = {"".join(str((owner + 1) % 4) for owner in one.owners): share for one, share in sample.shares.items()}
+    assert ours == pytest.approx(theirs)
 
 
 @pytest.mark.skipif("EVENHAND_DATA" not in os.environ, reason="needs the public data: set EVENHAND_DATA")
-@pytest.mark.parametrize(("instance", "divisions"), [("2", 2), ("5", 1), ("6", 3)])
-def test_the_afterwords_name_the_divisions_that_people_chose(instance, divisions):
+@pytest.mark.parametrize("name", ["bonus-by-luck", "bonus-by-merit"])
+def test_the_bonus_levels_carry_what_the_people_in_the_data_chose(name):
+    text = Path(os.environ["EVENHAND_DATA"], "choices", "spectators.csv").read_text(encoding="utf-8")
+    rows = [row for row in csv.DictReader(text.splitlines()) if row["level"] == name]
+    for country, sample in zip(["United States", "Norway"], published_of(evenhand.load_level(name)), strict=True):
+        kept = Counter(int(row["Ann"]) for row in rows if row["country"] == country)
+        assert sample.who.startswith(f"{kept.total()} adults") and sample.who.endswith(country)
+        ours = {len(allocation.bundles["Ann"]): share for allocation, share in sample.shares.items()}
+        assert ours == pytest.approx({n: kept[n] / kept.total() for n in range(7)}, abs=5e-5)
+
+
+EQUAL, WORST, ENVY, MOST = "Make all equally well off", "Help the worst-off", "Leave nobody envious", "Do the most good"
+LABELS = {  # of each published answer: the nearest principles, and whether it follows them
+    "2": [([EQUAL], True), ([ENVY], True), ([WORST], True), ([MOST], True), ([WORST], False)],
+    "5": [([WORST, ENVY, MOST], True), ([EQUAL], True), ([ENVY], True), ([WORST, ENVY, MOST], False)],
+    "6": [([EQUAL], True), ([WORST, ENVY], True), ([WORST, ENVY], False), ([MOST], True)],
+}
+
+
+@pytest.mark.parametrize("instance", LABELS)
+def test_the_label_of_each_published_answer(instance):
     level = evenhand.load_level(f"herreiner-puppe-{instance}")
-    choices = Path(os.environ["EVENHAND_DATA"], "division", "choices.csv").read_text(encoding="utf-8")
-    told = re.findall(r"([\d.]+)%[a-z, ]* gave ([^.:]+)", level.afterword)
-    assert len(told) == divisions
-    for percent, division in told:
-        gifts = re.findall(r"([A-F])(?: and ([A-F]))? to (\w+)", division)
-        owner = {good: ["nobody", "Ann", "Bo", "Cy"].index(name) for *goods, name in gifts for good in goods}
-        owners = "".join(str(owner[resource.name]) for resource in level.resources)
-        assert f"\n{instance},{owners},{percent}," in choices
+    found = [nearest_principles(answer, principles_of(level)) for answer in published_of(level)[0].shares]
+    assert [(list(one.names), one.follows) for one in found] == LABELS[instance]
+    assert "%" not in level.afterword
+
+
+def test_the_ten_timeless_classics_have_principles_and_a_score_has_one_name_on_all():
+    levels = [level for level in map(evenhand.load_level, BUILT_IN) if is_timeless(level)]
+    assert len(levels) == 10 and [name for name in BUILT_IN if evenhand.load_level(name).principles] == [
+        level.name for level in levels
+    ]
+    assert all(len(principles_of(level)) == len(level.principles) >= 3 for level in levels)
+    named = {(name, key) for level in levels for name, key in level.principles.items() if isinstance(key, str)}
+    assert len(named) == len(dict(named)) == len({key for _, key in named})
+
+
+def test_every_built_in_level_has_a_title_and_stands_on_one_shelf():
+    assert sorted(name for shelf in SHELVES for name in shelf.names) == sorted(BUILT_IN)
+    assert len({evenhand.load_level(name).title for name in BUILT_IN} - {""}) == len(BUILT_IN)

@@ -64,11 +64,13 @@ def test_the_version_follows_from_the_keys(receiver, resource, keys, version):
     assert level.version == evenhand.run(level, "none").version == version
 
 
-def test_what_is_for_the_screen_changes_no_log():
+def test_what_is_for_the_screen_changes_only_the_logs_about():
     plain = evenhand.load_level("3-receivers")
     dressed = dataclasses.replace(plain, title="Three", goal="gc", afterword="Well?")
     assert (dressed, hash(dressed), repr(dressed)) == (plain, hash(plain), repr(plain))
-    assert as_json(evenhand.run(dressed, "random")) == as_json(evenhand.run(plain, "random"))
+    about = ' "about": {"title": "Three", "goal": "gc", "afterword": "Well?"},\n'
+    before, found, after = as_json(evenhand.run(dressed, "random")).partition(about)
+    assert found and before + after == as_json(evenhand.run(plain, "random"))
 
 
 @given(varied_levels())
