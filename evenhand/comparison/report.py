@@ -14,8 +14,8 @@ from evenhand.comparison.weak_spots import failed_runs, weak_spots
 from evenhand.reports.cells import Best, p_value, span
 from evenhand.reports.contests import Contest
 from evenhand.reports.drawing import named_among
+from evenhand.reports.landscape import HOW_TO_READ, fairness_among, landscape
 from evenhand.reports.page import Destination, Section, Table, in_status, introduction
-from evenhand.scripting.landscape import HOW_TO_READ, fairness_among, landscape
 from evenhand.scripting.listing import describe_level
 from evenhand.tables import Row
 from game.clock import to_seconds, to_ticks
@@ -44,7 +44,7 @@ def write_comparison_report(summary: Summary, to: Destination) -> None:
         _rankings(summary),
         *_contests(summary),
         *failed_runs(summary),
-        *([_over_time(summary, shown, which), _landscapes(summary, shown, which)] if shown else []),
+        *([_over_time(summary, shown, which), *_landscapes(summary, shown, which)] if shown else []),
         _agreement(summary),
         *_gaps(summary),
         weak_spots(summary),
@@ -149,7 +149,7 @@ def _course(log: Log) -> Floats:
     return np.array(rows)
 
 
-def _landscapes(summary: Summary, levels: list[Level], which: str) -> Section:
+def _landscapes(summary: Summary, levels: list[Level], which: str) -> list[Section]:
     figures = []
     for level in levels:
         summary.comparison.status(f"Listing the plans of {level.name}")
@@ -159,9 +159,10 @@ def _landscapes(summary: Summary, levels: list[Level], which: str) -> Section:
             x, y = (summary.values[key][name][summary.levels.index(level.name)] for key in ("mean", metric.name))
             if (known := ~np.isnan(y)).any():
                 runs.append((name, fmean(x[known]), fmean(y[known])))
-        figures.append(landscape(level, level.name, metric, runs, summary.order))
+        if plot := landscape(level, level.name, metric, runs, summary.order):
+            figures.append(plot)
     text = f"{HOW_TO_READ} A strategy is marked at its mean over the seeds.{which}"
-    return Section("Among all plans", [text], plots=figures)
+    return [Section("Among all plans", [text], plots=figures)] if figures else []
 
 
 def _agreement(summary: Summary) -> Section:

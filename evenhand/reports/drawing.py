@@ -7,18 +7,21 @@ import io
 import math
 import textwrap
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias
 
 import matplotlib.style
 import numpy as np
+from matplotlib import patches
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, fontManager, get_font
+from matplotlib.offsetbox import AnnotationBbox, DrawingArea
 from matplotlib.text import Text
+from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from assets import fonts
@@ -26,6 +29,8 @@ from evenhand.reports.labels import labels_of
 from evenhand.reports.page import Plot
 from evenhand.tables import Row
 from game.metrics import Floats
+from game.view import picture as flat
+from game.view.picture import Picture, Shape
 
 Marks: TypeAlias = Mapping[str, Artist]
 """What a legend explains, by name."""
@@ -48,6 +53,8 @@ MARKERS = "osD^vP*Xh<>"
 _DASHES = ["-", "--", "-.", ":"]
 THE_OTHERS = "the others"
 _NAMED_OF_MANY = 5
+_ALIGNMENTS = {"l": "left", "m": "center", "r": "right"}
+_NARROWER = 0.85  # a picture is laid out for the game's font, whose letters take less room than a plot's
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name with two dollar signs stays a name
     "axes.spines.top": False,
@@ -168,6 +175,35 @@ def lines_of(
         if len(curve := curves.get(name, np.empty((0, 2)))):
             (marks[name if name in named else THE_OTHERS],) = axes.plot(*curve.T, marker="o", markevery=[-1], **look)
     return marks
+
+
+def put_picture(axes: Axes, picture: Picture, y: float, points: float = 0.6) -> None:
+    """Left of the axes at the height `y`, like a tick's label. A pixel of the picture takes so many `points`."""
+    points *= picture.zoom
+    width, height = picture.extent
+    area = DrawingArea(width * points, height * points)
+    onto = Affine2D().translate(0, -height).scale(points, -points) + area.get_transform()
+    for artist in _artists(picture.shapes, points):
+        artist.set_transform(onto)
+        area.add_artist(artist)
+    where: dict[str, Any] = {"xycoords": axes.get_yaxis_transform(), "boxcoords": "offset points", "xybox": (-8, 0)}
+    axes.add_artist(AnnotationBbox(area, (0, y), box_alignment=(1, 0.5), frameon=False, pad=0, **where))
+
+
+def _artists(shapes: Iterable[Shape], points: float) -> Iterator[Artist]:
+    for shape in shapes:
+        match shape:
+            case flat.Bar(left, top, right, bottom, ink):
+                yield patches.Rectangle((left, top), right - left, bottom - top, color=ink, lw=0)
+            case flat.Dots(middles, radius, ink):
+                yield from (patches.Circle(middle, radius, color=ink, lw=0) for middle in middles)
+            case flat.Polygon(corners, ink):
+                yield patches.Polygon(corners, color=ink, lw=0)
+            case flat.Text(x, baseline, text, size, ink, align, bold):
+                look: dict[str, Any] = {"ha": _ALIGNMENTS[align], "weight": "bold" if bold else "normal"}
+                yield Text(x, baseline, text, color=ink, size=_NARROWER * size * points, **look)
+            case flat.Link():
+                yield from _artists(shape.shapes, points)
 
 
 def colour_of(index: int) -> str:

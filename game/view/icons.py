@@ -9,7 +9,8 @@ from assets import palette
 from assets.palette import Colour
 from assets.patterns import pattern
 from game.view.badges import value_tag
-from game.view.sketch import CLEAR, DARK, LIGHT, PURPLE, Ink, Sketch
+from game.view.picture import INK, Dots, Polygon, Shape, dot, ink_of, paint
+from game.view.sketch import CLEAR, LIGHT, PURPLE, Ink, Sketch
 
 
 def _ink(colour: Colour) -> Ink:
@@ -45,19 +46,25 @@ def _disc(size: float, pointing: int | None, fill: Ink, edge: Ink, unit: float) 
 
 def receiver(colour: str, satisfaction: float, size: float, pointing: int | None, unit: float) -> Image.Image:
     """On a disc of the court's ground, as a hat is always seen. `pointing` adds an arrow, in degrees from the right."""
-    sketch, scale, middle = _disc(size, pointing, _ink(palette.GROUND), LIGHT, unit), size / 64, size / 2
+    sketch = _disc(size, pointing, _ink(palette.GROUND), LIGHT, unit)
+    paint(sketch, receiver_shapes(0, 0, size, colour, satisfaction))
+    return sketch.image()
+
+
+def receiver_shapes(left: float, top: float, size: float, colour: str, satisfaction: float) -> list[Shape]:
+    scale, hat = size / 64, ink_of(palette.mix(palette.GROUND, palette.HAT, satisfaction))
 
     def at(x: float, y: float) -> tuple[float, float]:
-        return middle + x * scale, middle + y * scale
+        return left + size / 2 + x * scale, top + size / 2 + y * scale
 
-    sketch.dot(*at(0, 12), 14 * scale, colour)
-    for side in (-1, 1):
-        sketch.dot(*at(5 * side, 12), 3.4 * scale, LIGHT)
-        sketch.dot(*at(5 * side, 12.4), 1.7 * scale, DARK)
-    hat = _ink(palette.mix(palette.GROUND, palette.HAT, satisfaction))
-    sketch.polygon([at(-12, 1), at(-4, -17), at(4, -27), at(5, -15), at(12, 1)], hat)
-    sketch.polygon([at(20 * math.cos(k * math.pi / 12), 1 + 5 * math.sin(k * math.pi / 12)) for k in range(24)], hat)
-    return sketch.image()
+    return [
+        dot(*at(0, 0), size / 2 - 1, ink_of(palette.GROUND)),
+        dot(*at(0, 12), 14 * scale, colour),
+        Dots([at(-5, 12), at(5, 12)], 3.4 * scale, "#fffdf7"),
+        Dots([at(-5, 12.4), at(5, 12.4)], 1.7 * scale, INK),
+        Polygon([at(-12, 1), at(-4, -17), at(4, -27), at(5, -15), at(12, 1)], hat),
+        Polygon([at(20 * math.cos(k * math.pi / 12), 1 + 5 * math.sin(k * math.pi / 12)) for k in range(24)], hat),
+    ]
 
 
 def ball(diameter: float, design: int, unit: float) -> Image.Image:

@@ -2,6 +2,8 @@
 
 import functools
 import math
+import re
+from collections import Counter
 from typing import NamedTuple
 
 from assets.patterns import PATTERNS
@@ -42,6 +44,50 @@ def looks_of(level: Level) -> dict[str, Look]:
         label = f"{sort} {resource.value:.3g}".strip() if set(worths) == {resource.value} else sort
         looks[resource.name] = Look(patterns.get(sort, 0), largest * math.sqrt(resource.value), label, worths)
     return looks
+
+
+class Sort(NamedTuple):
+    """Balls that are alike, as a picture of who got what shows them."""
+
+    place: int
+    """Among the level's sorts."""
+    pattern: int
+    size: float
+    """Its radius, as a share of the level's largest."""
+    name: str
+    """Its own name or its kind, with its value where that is needed to tell it from the others."""
+    needs_its_name: bool
+    """Not if it is the level's only sort, or if its size is all that sets it apart."""
+
+    @property
+    def letter(self) -> str:
+        """A name that is short enough to stand on the ball."""
+        return self.name if len(self.name) <= 2 and self.name[:1].isalpha() else ""
+
+
+@functools.lru_cache(maxsize=16)
+def sorts_of(level: Level) -> dict[str, Sort]:
+    """By the resources' names."""
+    looks, valued = looks_of(level), {name for receiver in level.receivers for name in receiver.worth}
+
+    def word_for(resource: Resource) -> str:
+        if resource.name in valued or not (resource.kind or re.fullmatch(r"ball-\d+", resource.name)):
+            return resource.name
+        return resource.kind or ""
+
+    keys = {resource.name: (word_for(resource), resource.value) for resource in level.resources}
+    places = {key: place for place, key in enumerate(dict.fromkeys(keys.values()))}
+    sizes, largest = Counter(word for word, _ in places), max(look.radius for look in looks.values())
+    return {
+        name: Sort(
+            places[word, value],
+            looks[name].pattern,
+            looks[name].radius / largest,
+            word if word and sizes[word] == 1 else f"{word} {value:.3g}".strip(),
+            bool(word) and len(places) > 1,
+        )
+        for name, (word, value) in keys.items()
+    }
 
 
 def worths_need_showing(level: Level) -> bool:

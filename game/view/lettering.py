@@ -54,7 +54,9 @@ def text_width(text: str, size: float, unit: float, bold: bool = False) -> float
     return (_our_font(pixels, bold).getlength(text) if _is_ours(text) else _shaped(text, pixels, bold).width) / unit
 
 
-def write(image: Image.Image, at: tuple[int, int], text: str, pixels: int, ink: Ink, align: str, bold: bool) -> None:
+def write(
+    image: Image.Image, at: tuple[int, int], text: str, pixels: int, ink: Ink | str, align: str, bold: bool
+) -> None:
     """One line. `at` is on its baseline: at the left, middle or right, as `align` is "l", "m" or "r"."""
     pixels = max(pixels, 1)
     if _is_ours(text):

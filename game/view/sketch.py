@@ -42,7 +42,7 @@ class Sketch:
         self._size = math.ceil((width + 2 * margin) * unit), math.ceil((height + 2 * margin) * unit)
         self._shapes = Image.new("RGBA", (self._size[0] * self._fine, self._size[1] * self._fine), (*fill[:3], 0))
         self._pen = ImageDraw.Draw(self._shapes)
-        self._texts: list[tuple[tuple[int, int], str, int, Ink, str, bool]] = []
+        self._texts: list[tuple[tuple[int, int], str, int, Ink | str, str, bool]] = []
         self.bar(0, 0, width, height, fill, radius)
 
     def bar(self, left: float, top: float, right: float, bottom: float, ink: Ink | str, radius: float) -> None:
@@ -75,7 +75,7 @@ class Sketch:
         baseline: float,
         text: str,
         size: float,
-        ink: Ink,
+        ink: Ink | str,
         align: str = "l",
         bold: bool = False,
     ) -> None:
