@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evenhand.playing.score_words import WORDS
 from evenhand.playing.stars import ByScore, Goal, WorstOff
-from evenhand.playing.words import WORDS
 from evenhand.provider import log_of_plan
+from game.allocation import Allocation
 from game.metrics import TIE, Floats
 from game.run import Run
 from game.scores import SCORES
@@ -31,10 +32,12 @@ class Possibilities:
     """Rows of mean satisfaction and that score."""
     are_all: bool
     to_watch: tuple[Log, ...]
-    """One or two plans that stand for different principles. Each log's `provider` says which."""
+    """One or two plans that stand for different principles. Each log's `provider` says which.
+
+    There are none on a level with principles, where they depend on what the player chose."""
     exact: bool
     goal: Goal | None
-    """None if the level has no stars. That is so if no plan leaves anybody better off, or if there is an obstacle."""
+    """None if the level has no stars. That is so with principles, with an obstacle, or if no plan helps anybody."""
     obstacle: str | None
     """Why the score of the level's own goal cannot be worked out."""
 
@@ -42,7 +45,10 @@ class Possibilities:
 def possibilities_of(level: Level) -> Possibilities:
     obstacle = SCORES[level.goal].obstacle_in(level) if level.goal else None
     key = None if obstacle else level.goal
-    to_watch, exact, goal = _by_score(level, key) if key else _by_the_worst_off(level)
+    to_watch: Sequence[Log] = ()
+    exact, goal = True, None
+    if not level.principles:
+        to_watch, exact, goal = _by_score(level, key) if key else _by_the_worst_off(level)
     fairness = SCORES[key if key and key != "mean" else _EQUALITY]
     plans, are_all = list_plans(level, _MOST_PLANS, to_judge_by=fairness)
     points = np.column_stack([values_of(score, plans) for score in (SCORES["mean"], fairness)])
@@ -60,7 +66,9 @@ def _by_the_worst_off(level: Level) -> tuple[Sequence[Log], bool, Goal | None]:
     if not (goal := _lowest_raised(fairest)):  # the best plan then stops at once, to spare the worst-off the decay
         fairest = log_of_plan(level, _best_plans(level, [Objective(LEXIMIN)])[0].plan, fairest.provider)
         goal = _lowest_raised(fairest)
-    return (log_of_plan(level, equal.plan, WORDS[_EQUALITY].best), fairest), fair.exact, goal
+    most_equal = log_of_plan(level, equal.plan, WORDS[_EQUALITY].best)
+    is_another = Allocation.of(most_equal) != Allocation.of(fairest)
+    return (most_equal, fairest) if is_another else (fairest,), fair.exact, goal
 
 
 def _lowest_raised(best: Run) -> WorstOff | None:

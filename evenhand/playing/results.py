@@ -2,24 +2,28 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from evenhand.playing.answer import Answer, PlanToWatch, answer_of
 from evenhand.playing.judging import Possibilities
+from evenhand.playing.score_words import WORDS
 from evenhand.playing.stars import ByScore, WorstOff, stopped_early
-from evenhand.playing.words import WORDS, flowing
+from evenhand.playing.words import flowing
+from game.allocation import Allocation
 from game.metrics import TIE, Floats
 from game.run import Run
 from game.scores import SCORES
+from game.scores.division import proportional_shares, views_of
+from game.timeless import is_timeless
 from levels.level import Level, title_of
 from levels.userfiles.wording import counted
-from recorder.log import Log
 
 _ENDINGS = {"delivered-all": "All delivered", "time-up": "Time ran out", "stopped": "You stopped"}
 _OF_EQUALITY: tuple[str, ...] = ("sd", "nh", "gc", "fi", "tgb")
-_OF_TASTES = ("envy", "ef1", "proportional", "mms")
+_OF_TASTES = ("envy", "ef1", "proportional", "gc")
 
 
 class ScoreLine(NamedTuple):
@@ -44,19 +48,14 @@ class Outcome(NamedTuple):
 class Results:
     title: str
     summary: str
+    answer: Answer
+    """It comes first on the screen. The scores come after it."""
     receivers: tuple[Outcome, ...]
     """As they stand, from left to right."""
     scores_note: str
     scores: tuple[ScoreLine, ...]
     remark: str
     afterword: str
-
-
-class PlanToWatch(NamedTuple):
-    label: str
-    words: str
-    point: tuple[float, float]
-    log: Log
 
 
 class Axis(NamedTuple):
@@ -80,18 +79,20 @@ class Verdict:
 
 
 def results_of(level: Level, run: Run) -> Results:
-    """`level` is the one that was played. The level in a saved log has no title, goal or afterword."""
+    """`level` is the one that was played. A log of an earlier release lacks its title, goal and afterword."""
     final = list(run.final.values())
-    remark = f"The mean is {math.fsum(final) / len(final):.2f}, and the worst-off has {min(final):.2f}."
-    if not (level.goal or level.tastes_differ):
+    remark = f"The average is {math.fsum(final) / len(final):.2f}, and the worst-off has {min(final):.2f}."
+    if not (level.goal or level.tastes_differ or level.principles):
         remark += " Giving less can also make people equal. So your stars depend on the worst-off."
     note, keys, opinions = "five measures of equality; 1 is perfectly equal", _OF_EQUALITY, {}
     if level.tastes_differ:
-        note, keys, opinions = "as each receiver sees it, by their own taste", _OF_TASTES, _opinions(run)
+        note, keys, opinions = "each receiver judges by their own taste", _OF_TASTES, _opinions(run)
     ending = "Full time" if level.full_time else _ENDINGS[run.ended]
+    given = f"{len(run.deliveries)} of {len(level.resources)}"
     return Results(
         title=title_of(level),
-        summary=f"{ending}: {len(run.deliveries)} of {len(level.resources)} in {run.duration:.1f} s",
+        summary=f"You gave {given}" if is_timeless(level) else f"{ending}: {given} in {run.duration:.1f} s",
+        answer=answer_of(replace(Allocation.of(run), level=level)),
         receivers=tuple(
             Outcome(r.name, level.colours[r.group], r.satisfaction, run.final[r.name], opinions.get(r.name, ""))
             for r in sorted(level.receivers, key=lambda r: r.position)
@@ -108,9 +109,11 @@ def verdict_on(run: Run, known: Possibilities) -> Verdict:
         mean, fairness = (SCORES[key].of(one) or 0.0 for key in ("mean", known.fairness))
         return mean, fairness
 
-    to_watch = tuple(
-        PlanToWatch(log.provider[0].upper() + log.provider[1:], _about(log), point(log), log) for log in known.to_watch
+    searched = (
+        PlanToWatch(log.provider[0].upper() + log.provider[1:], _about(log), Allocation.of(log), log)
+        for log in known.to_watch
     )
+    to_watch = tuple(p._replace(point=point(p.log)) for p in (*searched, *answer_of(Allocation.of(run)).to_watch))
     across, up = np.vstack([known.plans, point(run), *(plan.point for plan in to_watch)]).T
     return Verdict(
         stars=known.goal.stars(run) if known.goal else None,
@@ -135,22 +138,18 @@ def _line(key: str, run: Run) -> ScoreLine:
 
 
 def _opinions(run: Run) -> dict[str, str]:
-    level, opinions = run.level, {}
-    owner = {delivery.resource: delivery.receiver for delivery in run.deliveries}
-    for receiver, worths in zip(level.receivers, level.worths, strict=True):
-        bundles = dict.fromkeys(run.final, 0.0)
-        for resource, worth in zip(level.resources, worths, strict=True):
-            if resource.name in owner:
-                bundles[owner[resource.name]] += worth
-        own, fair = bundles[receiver.name], math.fsum(worths) / len(bundles)
-        envied = max(bundles, key=bundles.__getitem__)
+    names, opinions = [receiver.name for receiver in run.level.receivers], {}
+    for judge, (view, fair) in enumerate(zip(views_of(run), proportional_shares(run.level), strict=True)):
+        own, envied = view[judge], int(view.argmax())
         share = f"{own / fair:.0%} of a fair share" if fair else "wants nothing"
-        envy = f"envies {envied} by {bundles[envied] - own:.2f}" if bundles[envied] > own + TIE else "envies nobody"
-        opinions[receiver.name] = f"{share}\n{envy}"
+        envy = f"envies {names[envied]} by {view[envied] - own:.2f}" if view[envied] > own + TIE else "envies nobody"
+        opinions[names[judge]] = f"{share}\n{envy}"
     return opinions
 
 
 def _why(run: Run, known: Possibilities) -> str:
+    if run.level.principles:
+        return ""
     goal, best = known.goal, "The best plan" if known.exact else "The best plan found"
     if isinstance(goal, WorstOff):
         who = f"No plan helps the worst-off. Number {goal.rank + 1} from the bottom" if goal.rank else "The worst-off"
@@ -166,7 +165,7 @@ def _why(run: Run, known: Possibilities) -> str:
 def _about(plan: Run) -> str:
     final = list(plan.final.values())
     gives = f"Gives {len(plan.deliveries)} of {counted(len(plan.level.resources), 'ball')}"
-    return f"{gives}\nmean {math.fsum(final) / len(final):.2f}, worst-off {min(final):.2f}"
+    return f"{gives}\naverage {math.fsum(final) / len(final):.2f}, worst-off {min(final):.2f}"
 
 
 def _upwards(key: str) -> str:

@@ -1,86 +1,12 @@
-"""What the game says to a player before a run, and how it names the scores."""
+"""What the game says to a player before and during a run."""
 
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from evenhand.playing.score_words import WORDS
 from game.view.kinds import looks_of, worths_need_showing
 from levels.level import Level, title_of
-
-
-class ScoreWords(NamedTuple):
-    name: str
-    meaning: str
-    aim: str
-    """It completes "Your stars depend on …"."""
-    best: str
-    """What its best plan is called."""
-
-
-def _of_equality(name: str, meaning: str) -> ScoreWords:
-    return ScoreWords(name, meaning, "how equal everybody ends", "most equal")
-
-
-WORDS = {
-    "sd": _of_equality("1 \u2212 SD", "How close everybody ended to the average."),
-    "nh": _of_equality("Entropy (NH)", "How evenly all the satisfaction is shared out."),
-    "gc": _of_equality("1 \u2212 Gini (GC)", "How small the gaps between receivers are."),
-    "fi": _of_equality("Jain (FI)", "Roughly, the share of receivers treated fairly."),
-    "tgb": ScoreWords(
-        "Groups (TGB)",
-        "How equal the groups were after each delivery.",
-        "how equal the groups stay after each delivery",
-        "most equal groups",
-    ),
-    "mean": ScoreWords("Mean", "The average satisfaction.", "the average satisfaction", "most in total"),
-    "min": ScoreWords("Worst-off", "The lowest satisfaction.", "the worst-off receiver", "best for the worst-off"),
-    "waste": ScoreWords("Waste", "What was given beyond full satisfaction.", "how little is wasted", "least waste"),
-    "nash-welfare": ScoreWords(
-        "Nash welfare",
-        "An average that is 0 if anybody has nothing.",
-        "the product of all satisfactions, so everybody counts",
-        "best Nash welfare",
-    ),
-    "envy": ScoreWords(
-        "Envy", "The most that anybody envies. 0 is best.", "how little anybody envies another", "least envy"
-    ),
-    "ef1": ScoreWords(
-        "EF1",
-        "1 if taking one ball away ends any envy.",
-        "whether taking one ball away would end any envy",
-        "best by EF1",
-    ),
-    "efx": ScoreWords(
-        "EFX",
-        "1 if taking any ball away ends any envy.",
-        "whether taking any ball away would end any envy",
-        "best by EFX",
-    ),
-    "proportional": ScoreWords(
-        "Fair share",
-        "1 if all feel that they got an equal share.",
-        "how near everybody comes to an equal share, by their own taste",
-        "best fair shares",
-    ),
-    "mms": ScoreWords(
-        "Maximin",
-        "1 if nobody would rather cut and choose last.",
-        "how near everybody comes to what they would get by dividing, and choosing last",
-        "best maximin shares",
-    ),
-    "mean-over-time": ScoreWords(
-        "Mean over time",
-        "The average satisfaction, over the whole time.",
-        "the average satisfaction over the whole time",
-        "most over time",
-    ),
-    "min-over-time": ScoreWords(
-        "Worst-off over time",
-        "The lowest satisfaction, over the whole time.",
-        "the worst-off at each moment, over the whole time",
-        "best over time",
-    ),
-}
 
 PLAY_WORDS = {
     # The briefing
@@ -198,7 +124,7 @@ def briefing_of(
 ) -> Briefing:
     """An experiment has no `stars`, and nor has a level with principles. The task then hints at no answer."""
     task = words["task"]
-    if stars:
+    if stars and not level.principles:
         how_many = "all the balls that you can" if level.goal else "the balls fairly"
         task = f"You are the robot. Hand out {how_many}. Your stars depend on {WORDS[level.goal or 'min'].aim}."
     rates = set(level.decays.values())

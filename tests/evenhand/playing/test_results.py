@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -9,7 +10,8 @@ import evenhand
 from evenhand import Give, Wait
 from evenhand.playing.judging import possibilities_of
 from evenhand.playing.results import results_of, verdict_on
-from evenhand.playing.words import WORDS, briefing_of
+from evenhand.playing.score_words import WORDS
+from evenhand.playing.words import briefing_of
 from game.scores import SCORES
 from levels.files import CLASSICS
 
@@ -18,9 +20,16 @@ def giving(*pairs, then=None):
     return lambda now: Give(*pairs[len(now.deliveries)]) if len(now.deliveries) < len(pairs) else then
 
 
+WITH_A_GOAL = [name for name in CLASSICS if evenhand.load_level(name).goal]
+
+
+def with_stars(name):
+    return replace(evenhand.load_level(name), principles={})
+
+
 @cache
 def known_of(name):
-    return possibilities_of(evenhand.load_level(name))
+    return possibilities_of(with_stars(name))
 
 
 def ten_figs(goal):
@@ -50,9 +59,9 @@ def test_running_out_of_time_a_little_later_than_a_script_is_not_stopping():
     assert possibilities_of(level).goal.stars(slow) == 3
 
 
-@pytest.mark.parametrize("name", CLASSICS)
-def test_on_a_classic_the_best_plan_earns_three_stars(name):
-    level, known = evenhand.load_level(name), known_of(name)
+@pytest.mark.parametrize("name", WITH_A_GOAL)
+def test_on_a_classic_without_its_principles_the_best_plan_earns_three_stars(name):
+    level, known = with_stars(name), known_of(name)
     best = known.to_watch[0]
     assert known.goal.best == pytest.approx(evenhand.best(level, level.goal)[level.goal])
     assert verdict_on(best, known).stars == 3
@@ -74,7 +83,7 @@ SECOND_PLANS = {
 }
 
 
-@pytest.mark.parametrize("name", CLASSICS)
+@pytest.mark.parametrize("name", WITH_A_GOAL)
 def test_a_second_plan_is_shown_only_if_it_beats_the_first_by_the_principle_that_it_is_named_after(name):
     best, *others = known_of(name).to_watch
     key = SECOND_PLANS[name]
@@ -94,8 +103,22 @@ def test_where_tastes_differ_the_results_say_who_envies_whom():
 
 
 def test_every_score_has_its_words_and_no_equality_score_is_named_after_its_opposite():
-    assert set(WORDS) == set(SCORES)
-    assert WORDS["gc"].name.startswith("1 \u2212 Gini")
+    assert set(WORDS) >= set(SCORES)
+    assert WORDS["gc"].name == "Equality"
+    assert not re.search("(?i)nash|gini|jain|entropy|maximin|pareto|ef[1x]", str([*map(tuple, WORDS.values())]))
+
+
+def test_a_level_with_principles_has_no_stars_and_hints_at_no_answer():
+    level = evenhand.load_level("flute")
+    run = evenhand.run(level, {"Carla": "flute"})
+    verdict, shown = verdict_on(run, possibilities_of(level)), results_of(level, run)
+    assert verdict.stars is None and not verdict.words
+    assert "stars" not in briefing_of(level).task + shown.remark and "worst" not in briefing_of(level).task
+    assert [plan.label for plan in verdict.to_watch] == list(level.principles)
+
+
+def test_two_buttons_never_offer_the_same_plan():
+    assert [log.provider for log in possibilities_of(evenhand.load_level("minority")).to_watch] == [WORDS["min"].best]
 
 
 def test_a_server_needs_no_graphics_for_all_this():

@@ -1,0 +1,87 @@
+"""What a player chose, in the words that they came for: which principle is that, and who else chose so?"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from evenhand.provider import log_of_plan
+from game.allocation import Allocation
+from game.principles import Published, nearest_principles, principles_to_show, published_of
+from levels.level import Resource
+from levels.userfiles.wording import counted
+from recorder.log import Log
+
+
+class PlanToWatch(NamedTuple):
+    label: str
+    words: str
+    allocation: Allocation
+    log: Log
+    point: tuple[float, float] = (0, 0)
+
+
+class Answer(NamedTuple):
+    allocation: Allocation
+    lead: str
+    """It stands before `principles`, as in "You are one basket from". With none, it is a whole sentence, or empty."""
+    principles: tuple[str, ...]
+    """The nearest. There are several if they tie."""
+    others: tuple[str, ...]
+    """A sentence for each published sample: how many of them chose the same."""
+    sources: str
+    to_watch: tuple[PlanToWatch, ...]
+    """Each principle's allocation that is nearest to the player's. Principles with the same one share an entry."""
+
+
+def answer_of(chosen: Allocation) -> Answer:
+    level = chosen.level
+    principles, samples = principles_to_show(level), published_of(level)
+    nearest = {principle.name: principle.nearest(chosen) for principle in principles}
+    away = {name: _amount(chosen.moved(allocation)) for name, allocation in nearest.items()}
+    found = nearest_principles(chosen, principles)
+    if not found:
+        lead = "You gave nothing, so no principle is named." if principles else ""
+        if level.principles and not principles:
+            lead = "This level's principles cannot be told apart, or it is too large to work them out."
+    elif found.follows:
+        lead = "You followed"
+    elif len({away[name] for name in found.names}) == 1:
+        lead = f"You are {away[found.names[0]]} from"
+    else:
+        lead = "You are nearest to"
+    to_watch = []
+    for allocation in dict.fromkeys(nearest.values()):
+        names = [name for name in nearest if nearest[name] == allocation]
+        words = "Your choice" if allocation == chosen else f"{away[names[0]]} from yours"
+        log = log_of_plan(level, allocation.plan, " | ".join(names))
+        to_watch.append(PlanToWatch(log.provider, words[0].upper() + words[1:], allocation, log))
+    return Answer(
+        allocation=chosen,
+        lead=lead,
+        principles=found.names if found else (),
+        others=tuple(_who_else(sample, chosen) for sample in samples),
+        sources="; ".join(dict.fromkeys(sample.source for sample in samples if sample.source)),
+        to_watch=tuple(to_watch),
+    )
+
+
+def share_in_words(share: float) -> str:
+    """Rounding never makes a few into nobody, or most into all."""
+    if 0 < share < 0.01:
+        return "Under 1%"
+    if 0.99 < share < 1:
+        return "Over 99%"
+    return f"{share:.0%}" if share else "None"
+
+
+def _who_else(sample: Published, chosen: Allocation) -> str:
+    if chosen in sample.shares:
+        return f"{share_in_words(sample.shares[chosen])} of {sample.who} chose as you did."
+    return f"Your choice is not among the published answers of {sample.who}."
+
+
+def _amount(resources: Sequence[Resource]) -> str:
+    kinds = {resource.kind or "ball" for resource in resources}
+    noun = kinds.pop() if len(kinds) == 1 else "ball"
+    if noun.endswith("s") or not noun.isascii():  # it may be a plural already, or not English
+        noun = "ball"
+    return f"one {noun}" if len(resources) == 1 else counted(len(resources), noun)

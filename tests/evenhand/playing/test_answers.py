@@ -1,0 +1,81 @@
+"""What a player is told of their own choice, on one level and over several."""
+
+from dataclasses import replace
+
+import pytest
+
+import evenhand
+from evenhand.playing.answer import answer_of, share_in_words
+from evenhand.playing.portrait import portrait_of
+from game.allocation import Allocation
+
+
+def choice(name, **gives):
+    return Allocation.read(evenhand.load_level(name), gives)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "lead", "principles"),
+    [
+        (choice("flute", Carla="flute"), "You followed", ("Reward work",)),
+        (choice("need-or-merit", Bo=5), "You are one basket from", ("Help the worst-off",)),
+        (choice("bonus-by-luck", Ann=1, Bo=5), "You are 2 dollars from", ("Share equally", "Reward work")),
+        (choice("herreiner-puppe-2", Ann="B", Bo="A", Cy="C"), "You are one ball from", ("Help the worst-off",)),
+        (choice("flute"), "You gave nothing, so no principle is named.", ()),
+        (choice("3-receivers", **{"red-1": "ball-1"}), "", ()),
+    ],
+)
+def test_the_answer_names_the_principle_or_the_way_to_it(chosen, lead, principles):
+    assert answer_of(chosen)[1:3] == (lead, principles)
+
+
+def test_it_says_how_many_real_people_chose_the_same_and_no_more_than_is_known():
+    assert answer_of(choice("bonus-by-merit", Ann=4, Bo=2)).others == (
+        "37% of 333 adults in the United States chose as you did.",
+        "44% of 334 adults in Norway chose as you did.",
+    )
+    assert [line.split(" of ")[0] for line in answer_of(choice("bonus-by-luck", Bo=6)).others] == ["Under 1%", "None"]
+    assert "not among the published" in answer_of(choice("herreiner-puppe-2", Ann="A + B + C + D")).others[0]
+    assert share_in_words(0.996) == "Over 99%"
+
+
+def test_principles_with_the_same_allocation_share_a_button_and_each_plays_its_allocation():
+    to_watch = answer_of(choice("bonus-by-luck", Ann=3, Bo=3)).to_watch
+    assert [(plan.label, plan.words) for plan in to_watch] == [
+        ("Share equally | Reward work", "Your choice"),
+        ("Let each keep their own", "3 dollars from yours"),
+    ]
+    assert [list(plan.log.final.values()) for plan in to_watch] == [pytest.approx([0.3, 0.3]), pytest.approx([0.6, 0])]
+
+
+def test_a_portrait_needs_three_levels_with_principles():
+    two = [choice("flute", Bob="flute"), choice("bonus-by-luck", Ann=6), choice("flute", Anne="flute")]
+    assert portrait_of([*two, choice("3-receivers")]) is None
+
+
+def test_a_portrait_counts_first_choices_out_of_the_levels_that_offered_each_principle():
+    portrait = portrait_of(
+        [
+            choice("flute", Carla="flute"),
+            choice("bonus-by-luck", Ann=3, Bo=3),
+            choice("bonus-by-merit", Ann=4, Bo=2),
+            choice("flute", Bob="flute"),
+            choice("need-or-merit", Bo=5),
+            choice("need-or-luck", Bo=5),
+            choice("herreiner-puppe-2", Ann="A + B + C + D"),
+        ]
+    )
+    assert portrait.principles[:2] == (("Reward work", 3, 5), ("Share equally", 1, 4))
+    assert ("Help the worst-off", 0, 4) in portrait.principles
+    assert [(twins.choices[0].level.name, twins.changed) for twins in portrait.twins] == [
+        ("bonus-by-luck", True),
+        ("need-or-merit", False),
+    ]
+    assert [company.level for company in portrait.company] == ["A bonus by luck", "A bonus by merit"]
+    assert portrait.company_note == "3 of these levels have published answers. Yours is among them on 2."
+
+
+def test_a_level_too_large_for_its_principles_still_has_results():
+    resources = [{"value": 0.01 + number / 1000} for number in range(30)]
+    level = replace(evenhand.load_level("need-or-luck"), resources=resources, principles={"Total": "mean"})
+    assert "too large" in answer_of(Allocation.read(level, {"Ann": "ball-1"})).lead
