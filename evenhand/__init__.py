@@ -30,7 +30,8 @@ if TYPE_CHECKING:
     from evenhand.study.results.simulation import simulate_study
     from evenhand.study.web.serving import serve_study
     from evenhand.tournaments.negotiating import negotiate, solve_negotiation, tournament
-    from evenhand.usercode.marks import metric, once
+    from evenhand.usercode.keeping import once
+    from evenhand.usercode.marks import metric
     from evenhand.window.launching import play, watch
     from game.moves import Give, Wait
     from game.run import Delivery
@@ -72,7 +73,8 @@ _HOMES = {
     "evenhand.study.results.simulation": "simulate_study",
     "evenhand.study.web.serving": "serve_study",
     "evenhand.tournaments.negotiating": "negotiate solve_negotiation tournament",
-    "evenhand.usercode.marks": "metric once",
+    "evenhand.usercode.keeping": "once",
+    "evenhand.usercode.marks": "metric",
     "evenhand.window.launching": "play watch",
     "game.moves": "Give Wait",
     "game.run": "Delivery",

@@ -22,22 +22,27 @@ def ending_plainly() -> Iterator[None]:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a redirected Windows console is not UTF-8
-    last_resort = threading.Timer(_LAST_SECONDS, os._exit, [Terminated.STATUS])
-    last_resort.daemon = True
+    signals: list[int] = []
 
-    def terminate(*_: object) -> None:
+    def terminate(number: int, _: object) -> None:
         """Unfinished files are removed on the way out. A user's bare `except:` can delay the end, but not stop it."""
-        if not last_resort.is_alive():
+        if not signals:
+            signals.append(number)
+            last_resort = threading.Timer(_LAST_SECONDS, lambda: (_end_children(), os._exit(128 + number)))
+            last_resort.daemon = True
             last_resort.start()
-        raise Terminated
+        raise Terminated(number)
 
     signal.signal(signal.SIGTERM, terminate)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signal.signal(signal.SIGHUP, terminate)
     try:
         try:
             yield
         finally:
-            if last_resort.is_alive():
-                raise Terminated
+            if signals:
+                _end_children()
+                raise Terminated(signals[0])
             sys.stdout.flush()
     except InputError as error:
         _fail(str(error))
@@ -50,6 +55,15 @@ def ending_plainly() -> Iterator[None]:
         if error.errno == errno.EPIPE:  # the reader has seen enough, as `head` does
             sys.exit(1)
         _fail(f"cannot write {error.filename or 'the results'}: {error.strerror}.")
+
+
+def _end_children() -> None:
+    """Those that a strategy started, if it ran in this process."""
+    import psutil
+
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            child.kill()
 
 
 def _fail(message: str) -> None:

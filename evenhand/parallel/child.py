@@ -17,7 +17,6 @@ from levels.userfiles.errors import InputError, Terminated
 
 TIDYING_SECONDS = 2
 """A worker that is told to stop has this long to remove its unfinished files."""
-_SIGNAL_WHEN_THE_PARENT_DIES = 1  # Linux's PR_SET_PDEATHSIG
 _Parcels: TypeAlias = queue.SimpleQueue[tuple[bytes, int] | None]
 """Each entry is a pickled batch, and the number of the item to begin with. None means that no more will come."""
 
@@ -29,10 +28,6 @@ def serve() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     signal.signal(signal.SIGTERM, Terminated.raise_it)
-    if sys.platform == "linux":  # `_listen` cannot run during a long calculation in C, so ask the kernel too
-        import ctypes
-
-        ctypes.CDLL(None).prctl(_SIGNAL_WHEN_THE_PARENT_DIES, signal.SIGKILL)
     parcels: _Parcels = queue.SimpleQueue()
     busy = threading.Event()
     threading.Thread(target=_listen, args=(inbox, parcels, busy), daemon=True).start()

@@ -25,10 +25,11 @@ class Message(NamedTuple):
 class Process:
     """A new Python process. It imports the code as it is now, and starts in `folder` or in the working folder.
 
-    Ctrl-C does not reach it, so its parent must stop it. On Linux, it also ends with the thread that started it.
+    Ctrl-C does not reach it, so its parent must stop it. On Linux, it and its children also die with the parent.
     """
 
     def __init__(self, mailbox: "queue.SimpleQueue[Message]", folder: str | None = None) -> None:
+        self._lifeline: tuple[int, ...] = os.pipe() if sys.platform == "linux" else ()
         self._process = subprocess.Popen(
             [sys.executable, "-c", _START, *map(str, sys.path)],
             stdin=subprocess.PIPE,
@@ -36,8 +37,11 @@ class Process:
             cwd=folder,
             env={"PYTHONHASHSEED": "0", **os.environ},  # the order of a set of names is then the same in every worker
             start_new_session=True,
+            pass_fds=self._lifeline[:1],
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        if sys.platform == "linux":
+            _kill_when_closed(self._lifeline[0], self._process.pid)
         self.files: frozenset[str] = frozenset()
         """The users' files that it has run."""
         threading.Thread(target=self._listen, args=(mailbox,), daemon=True).start()
@@ -70,6 +74,9 @@ class Process:
             self._process.kill()
             self._process.wait()
             self.ask_to_stop()
+            ends, self._lifeline = self._lifeline, ()
+            for end in ends:
+                os.close(end)
 
     def _kill_its_children(self) -> None:
         if sys.platform != "win32":
@@ -89,3 +96,12 @@ class Process:
             while True:
                 mailbox.put(Message(self, *pickle.load(pipe)))
         mailbox.put(Message(self, "ended", b""))
+
+
+def _kill_when_closed(pipe: int, group: int) -> None:
+    """Let Linux kill a group of processes when the pipe's other end closes, which it does however its holder dies."""
+    import fcntl
+
+    fcntl.fcntl(pipe, fcntl.F_SETOWN, -group)
+    fcntl.fcntl(pipe, fcntl.F_SETSIG, signal.SIGKILL)
+    fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)

@@ -11,6 +11,7 @@ from evenhand.parallel.packing import fingerprint
 from evenhand.parallel.pool import Batch, Busy, Lost
 from evenhand.parallel.workers import SLOW_SECONDS, Workers
 from evenhand.usercode.blame import name_of
+from evenhand.usercode.notes import each_note_once, notes_to
 from levels.userfiles.errors import log_note
 from levels.userfiles.wording import in_words
 
@@ -72,7 +73,8 @@ def play_seeds(
     """Yield the results as they come. A worker gets up to `at_once` seeds at a time.
 
     With `singly`, it sends back each seed's result at once, so a crash or a timeout loses only that one. That is always
-    so for users' code. `on_warning` is told of a passed function that changed its own variables in its first batch.
+    so for users' code. `on_warning` is told of a passed function that changed its own variables in its first batch, and
+    once of each warning from inside a user's code.
     """
     singly = singly or any(users) or workers.timeout is not None
     if users.apart or (users.functions and workers.jobs):  # it may be slow, so give every worker some
@@ -91,23 +93,21 @@ def play_seeds(
         names = [f"{meetings[owners[b]].title} (seed {batches[b].items[item][0]})" for b, item, _ in slow if singly]
         on_status(f"Over {SLOW_SECONDS} s so far: {in_words(names, 3)}" if names else "")
 
+    warn = each_note_once(on_warning)
     with closing(workers.attempt(batches, apart=users.apart, on_slow=name_the_slow)) as finished:
         for batch, item, result in finished:
             if isinstance(result, Lost):
                 yield Played(owners[batch], dict.fromkeys(batches[batch].items[item], result))
                 continue
-            by_seed, changed = result
-            for name in changed:
-                on_warning(
-                    f"{name} keeps variables of its own from one run to the next. If they affect its answers, the "
-                    "results depend on the order of the runs and on `jobs`. Use now.memory and now.rng instead."
-                )
+            by_seed, notes = result
+            for note in notes:
+                warn(note)
             yield Played(owners[batch], by_seed)
 
 
 @dataclass
 class _Playing:
-    """The work of one batch. Each call gives the results by seed, and the names of watched functions that changed."""
+    """The work of one batch. Each call gives the results by seed, and the warnings."""
 
     play: Callable[[int], Any]
     watched: list[Callable[..., Any]]
@@ -117,8 +117,14 @@ class _Playing:
     def __call__(self, seeds: range) -> tuple[dict[int, Any], list[str]]:
         if self.before is None:
             self.before = list(map(fingerprint, self.watched))
-        by_seed = {seed: self.play(seed) for seed in seeds}
-        if self.last_seed not in seeds:
-            return by_seed, []
-        pairs = zip(self.watched, self.before, strict=True)
-        return by_seed, [name_of(function) for function, before in pairs if fingerprint(function) != before]
+        notes: list[str] = []
+        with notes_to(notes.append):
+            by_seed = {seed: self.play(seed) for seed in seeds}
+        if self.last_seed in seeds:
+            notes += (
+                f"{name_of(function)} keeps variables of its own from one run to the next. If they affect its answers, "
+                "the results depend on the order of the runs and on `jobs`. Use now.memory and now.rng instead."
+                for function, before in zip(self.watched, self.before, strict=True)
+                if fingerprint(function) != before
+            )
+        return by_seed, notes

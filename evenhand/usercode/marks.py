@@ -1,56 +1,16 @@
-"""`@evenhand.once` and `@evenhand.metric`."""
+"""`@evenhand.metric`."""
 
 import functools
 import inspect
-import os
-import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from types import FunctionType
-from typing import Any, NamedTuple, ParamSpec, TypeVar, overload
+from typing import Any, NamedTuple, TypeVar, overload
 
-from evenhand.usercode.scope import Scope
-from evenhand.usercode.seeding import seeded_globals
 from levels.userfiles.errors import InputError, brief
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _MARKS = "_evenhand_metric"
-_kept: dict[Hashable, tuple[Hashable, dict[Hashable, Any]]] = {}
-"""For each function marked `once`: the version of its code, and its results by their arguments.
-
-They are here and not with the function, since each run and each batch of a worker has its own copy of that.
-"""
-
-
-def once(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Mark a function that loads something slow, such as a model. It runs once in a process for the same arguments.
-
-    A strategy's file starts afresh for each run, but the result of this function is kept. So do not change the result.
-    It runs again when you edit its file, or a file that it imports. Its random numbers do not depend on the seed.
-    """
-    in_a_file = Scope.entered[-1].mark() if Scope.entered else None
-    identity, version = in_a_file or (os.urandom(16), None)
-
-    @functools.wraps(function)
-    def kept(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
-        result: Result = _result(identity, version, functools.partial(function, *arguments, **options))
-        return result
-
-    if not in_a_file:
-        weakref.finalize(kept, _kept.pop, identity, None)
-    return kept
-
-
-def _result(identity: Hashable, version: Hashable, call: functools.partial[Any]) -> Any:
-    if identity not in _kept or _kept[identity][0] != version:
-        _kept[identity] = version, {}
-    results, arguments = _kept[identity][1], (call.args, frozenset(call.keywords.items()))
-    if arguments not in results:
-        with seeded_globals(0):  # or the run that happens to come first would draw other numbers than the rest
-            results[arguments] = call()
-    return results[arguments]
 
 
 class Marks(NamedTuple):

@@ -36,6 +36,13 @@ class Scope:
         self._working_folder: str | None = None
         self._loading = False
         self._marks: Counter[str] = Counter()
+        self.results: dict[Hashable, dict[Hashable, Any]] = {}
+        """For each function marked `once`, what it has returned here, by its arguments."""
+
+    @property
+    def modules(self) -> dict[str, ModuleType]:
+        """The file and the modules that it has imported so far, while the scope is entered."""
+        return {name: module for name in self._modules if (module := sys.modules.get(name))}
 
     def function(self, name: str) -> Callable[..., Any]:
         """Run the file, and return its function `name`."""

@@ -3,6 +3,7 @@
 import difflib
 import numbers
 import reprlib
+import signal
 from collections.abc import Iterable
 
 _brief = reprlib.Repr()
@@ -15,12 +16,12 @@ class InputError(ValueError):
 
 
 class Terminated(SystemExit):
-    """The process was told to stop (SIGTERM). Unlike a `sys.exit` in a user's code, it is nobody's mistake."""
+    """The process was told to stop by a signal. Unlike a `sys.exit` in a user's code, it is nobody's mistake."""
 
     STATUS = 143
 
-    def __init__(self) -> None:
-        super().__init__(self.STATUS)
+    def __init__(self, number: int = signal.SIGTERM) -> None:
+        super().__init__(128 + number)
 
     @classmethod
     def raise_it(cls, *_: object) -> None:

@@ -214,7 +214,7 @@ def started(write, command, body):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: [signal.signal(one, signal.SIG_DFL) for one in (signal.SIGINT, signal.SIGHUP)],
     )
     while not Path("started").exists():
         assert process.poll() is None, process.stderr.read()
@@ -252,3 +252,27 @@ def test_sigterm_to_a_worker_ends_the_command(write, cli):
     write("mine.py", "import os, signal\ndef strategy(now):\n    os.kill(os.getpid(), signal.SIGTERM)")
     result = cli(*COMPARE.split(), "--strategy", "none", "--jobs", 1)
     assert (result.returncode, result.stdout) == (143, "") and "Error" not in result.stderr
+
+
+WITH_A_CHILD = "open('child', 'w').write(str(os.spawnlp(os.P_NOWAIT, 'sleep', 'sleep', '600'))); time.sleep(60)"
+
+
+@posix
+@pytest.mark.parametrize(
+    ("command", "how"), [(COMPARE, "SIGHUP"), ("run 2-receivers mine.py", "SIGHUP"), (COMPARE, "SIGKILL")]
+)
+def test_what_a_strategy_started_ends_with_the_command(write, command, how):
+    if how == "SIGKILL" and sys.platform != "linux":
+        pytest.skip("only Linux can end a group of processes with their parent")
+    write("child", "")
+    process = started(write, command, WITH_A_CHILD)
+    while not Path("child").read_text():
+        time.sleep(0.02)
+    child = psutil.Process(int(Path("child").read_text()))
+    process.send_signal(getattr(signal, how))
+    try:
+        process.communicate(timeout=20)  # a living child would hold this pipe open
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+    assert process.returncode == (129 if how == "SIGHUP" else -9)
