@@ -1,4 +1,4 @@
-"""Measure Evenhand against its targets: `make bench`, or name the parts. The method is in docs/performance.md."""
+"""Measure Evenhand against its targets: `make bench`, or name the parts. The method is in benchmarks/README.md."""
 
 import compileall
 import importlib

@@ -17,7 +17,7 @@ import psutil
 
 RUN = ("5-receivers", "neediest-first")
 ROOT = Path(__file__).parents[1]
-RELEASE = "20510be"
+RELEASE = "db3566c"
 Result = tuple[str, str, str, bool | None]  # work, measured, target, whether it was met
 
 
