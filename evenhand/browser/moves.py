@@ -51,6 +51,10 @@ class History:
         keys = json.loads(text)
         return cls(tuple(Move(*move) for move in keys["moves"]), keys["began"], keys["count"], Move(*keys["latest"]))
 
+    @property
+    def has_walked(self) -> bool:
+        return any(move.kind not in _STANDING for move in self.moves)
+
     def as_text(self) -> str:
         return json.dumps(vars(self), separators=(",", ":"))
 

@@ -18,8 +18,12 @@ from evenhand.browser.sending import compressed, kept, quick_json, replay_respon
 from evenhand.browser.site import text_of
 from evenhand.playing.results import results_of, verdict_on
 from evenhand.playing.words import PLAY_WORDS, briefing_of
+from game.moves import MoveError
+from game.promises import deliver
+from game.run import Run
+from game.timeless import is_timeless
 from levels.level import Level, title_of
-from levels.userfiles.checking import Schema
+from levels.userfiles.checking import Schema, SchemaT
 
 if TYPE_CHECKING:
     from evenhand.browser.theatre import Theatre
@@ -34,6 +38,13 @@ class _Message(Schema):
     kind: Kind
     name: Annotated[str, Field(max_length=200)] = ""
     tick: _Count
+
+
+class _Promises(Schema):
+    key: str
+    promises: list[Annotated[list[str], Field(min_length=2, max_length=2)]]
+    """Each names a ball and its receiver."""
+    seconds: Annotated[float, Field(ge=0, le=1e9)]
 
 
 def prepare(levels: Iterable[Level]) -> None:
@@ -79,8 +90,9 @@ def play_pages(owner: Owner) -> Blueprint:
             if not attempt or (attempt.log and not attempt.question and attempt.scores == "never"):
                 return redirect("../", 303)
         if not attempt.log:
-            briefing = briefing_of(attempt.level, stars=False, words=PLAY_WORDS | dict(attempt.words))
-            return _page("game", attempt, briefing=briefing)
+            choosing, words = _chooses_first(attempt), PLAY_WORDS | dict(attempt.words)
+            briefing = briefing_of(attempt.level, stars=False, choose_first=choosing, words=words)
+            return _page("game", attempt, briefing=briefing, choosing=choosing)
         if attempt.question:
             return _page("question", attempt, longest=LONGEST_ANSWER)
         if attempt.scores == "later":
@@ -102,16 +114,31 @@ def play_pages(owner: Owner) -> Blueprint:
 
     @pages.post("/moves")
     def moves() -> Response:
-        try:
-            message = _Message.model_validate(request.get_json(silent=True))
-        except ValidationError:
-            return make_response({"error": "This is not a move."}, 400)
+        message = _received(_Message)
         with _held(owner) as attempt:
             if not attempt or attempt.key != message.key:
                 raise IllegalMoveError("This attempt is over.")
             played = _make(owner, attempt, message)
         theatre = _theatre(attempt.level)
         return quick_json({"count": message.number + 1, "clip": theatre.clip(played)} | theatre.outlook(played))
+
+    @pages.post("/deliver")
+    def promises() -> Response:
+        """The log is on the disk before the reply. If there is one already, the reply to this message was lost."""
+        message = _received(_Promises)
+        with _held(owner) as attempt:
+            if not attempt or attempt.key != message.key:
+                raise IllegalMoveError("This attempt is over.")
+            if not attempt.log:
+                owner.finish(attempt, _kept_promises(attempt, message))
+        return quick_json({})
+
+    @pages.get("/delivery")
+    def delivery() -> Response:
+        attempt = owner.attempt()
+        if not attempt or not attempt.log or not attempt.log.choose_first:
+            raise IllegalMoveError("Nothing has been delivered.")
+        return quick_json(_theatre(attempt.level).show(attempt.log))
 
     @pages.post("/answer")
     def answer() -> Response:
@@ -169,6 +196,30 @@ def _make(owner: Owner, attempt: Attempt, message: _Message) -> Played:
     if played.game.ended:
         owner.finish(attempt, played.game.result())
     return played
+
+
+def _received(kind: type[SchemaT]) -> SchemaT:
+    try:
+        return kind.model_validate(request.get_json(silent=True))
+    except ValidationError:
+        abort(make_response({"error": "This is not a move."}, 400))
+
+
+def _chooses_first(attempt: Attempt) -> bool:
+    """A run that was begun against the clock, as under an earlier release, also ends so."""
+    return attempt.choose_first and is_timeless(attempt.level) and not History.from_text(attempt.moves).has_walked
+
+
+def _kept_promises(attempt: Attempt, message: _Promises) -> Run:
+    if not _chooses_first(attempt):
+        raise IllegalMoveError("This run is against the clock.")
+    try:
+        run = deliver(attempt.level, [(ball, receiver) for ball, receiver in message.promises], message.seconds)
+    except MoveError as error:
+        raise IllegalMoveError(str(error)) from None
+    if len(run.deliveries) < len(message.promises):
+        raise IllegalMoveError("There are more promises than balls.")
+    return run
 
 
 def _unfinished(attempt: Attempt | None) -> Attempt:

@@ -1,4 +1,4 @@
-"""What a page draws of a run in progress: the level's scene, a still to start from, and a clip for each move."""
+"""What a page draws of a run in progress: the level's scene, a still to start from, and clips of the moves."""
 
 import functools
 import threading
@@ -13,20 +13,23 @@ from frozendict import frozendict
 
 from evenhand.browser.moves import History, IllegalMoveError, Move, Played
 from game.clock import TICKS_PER_SECOND, to_seconds, to_ticks
+from game.promises import pace_of
 from game.rules import Game
 from game.run import Delivery, Pose, Run
 from game.view.cameras import Crane
+from game.view.kinds import looks_of
 from game.view.playback import Playback, ease
 from game.view.staging import FALL_SECONDS, Staging
 from levels.layout import Point
 from levels.level import Level
 from recorder.page.cast import cast_of, course_of
-from recorder.page.stage import PageScene, tables_of
+from recorder.page.stage import PageScene, Tracks, tables_of
 from recorder.page.tables import Json, packed
 
 _SIZE = (1280, 720)  # the page scales the picture, which changes no pose
 _SIDES = 20
 _OFFSTAGE = Pose(0.0, 1e4, 1e4, 180.0, "stand")
+_FRAMES_A_SECOND = 20
 _POSES_IN_A_MOVE = 60_000  # on a huge level, a coarser clip is better than a long wait
 _MOST_CLIPS = 400
 _MOST_PAIRS = 30  # of a ball and a receiver, for a level's moves to be filmed ahead
@@ -48,7 +51,7 @@ class Theatre:
         self._level, self._stage, self._view = level, PageScene(level, _SIDES), Crane(level, _SIZE).home
         self._rest = to_ticks(level.time_limit) + TICKS_PER_SECOND
         """Every move is filmed as if it began at this tick, when all balls have arrived."""
-        self.scene = packed(self._stage.meshes() | cast_of(level) | self._places() | {"arrivals": self._arrivals()})
+        self.scene = packed(self._stage.meshes() | cast_of(level) | self._places() | self._props())
 
     def still(self, game: Game) -> Json:
         playback = Playback(_so_far(game))
@@ -98,7 +101,24 @@ class Theatre:
             leg.ticks,
             self._stage.step_for(leg.ticks, _POSES_IN_A_MOVE),
         )
-        return tables_of({name: track for name, track in tracks.items() if np.ptp(track, axis=0).any()})
+        return _moving(tracks)
+
+    def show(self, run: Run) -> Json:
+        """The whole work of a player who chose first, in only as many frames as the screen will show of it."""
+        (done, speed), playback = pace_of(run), Playback(run)
+        ticks = to_ticks(done)
+        step = max(round(speed * TICKS_PER_SECOND / _FRAMES_A_SECOND), self._stage.step_for(ticks, _POSES_IN_A_MOVE))
+        tracks = self._stage.film(functools.partial(self._staging, playback), ticks, step)
+        clip = {"start": 0, "end": ticks, "tracks": _moving(tracks)}
+        return {"clip": clip, "course": course_of(run), "frames": len(tracks["camera"]), "seconds": done / speed}
+
+    def _props(self) -> Json:
+        """`adds` is in the order of the looks. With it, a page shows what promises would give, and asks no server."""
+        tracks: dict[str, list[str]] = {resource.name: [] for resource in self._level.resources}
+        for track, ball in self._stage.balls.items():
+            tracks[ball].append(track)
+        adds = [look.worths for look in dict.fromkeys(looks_of(self._level).values())]
+        return {"arrivals": self._arrivals(), "ballTracks": list(tracks.values()), "adds": adds}
 
     def _leg(self, played: Played) -> _Leg:
         before, run = played.before, _so_far(played.game)
@@ -175,6 +195,10 @@ _filmed = functools.lru_cache(maxsize=_MOST_CLIPS)(Theatre.film)
 def _lock_for(leg: _Leg) -> threading.Lock:
     """When a class starts, many make the same move at once. One films it, and the others wait for that."""
     return threading.Lock()
+
+
+def _moving(tracks: Tracks) -> Json:
+    return tables_of({name: track for name, track in tracks.items() if np.ptp(track, axis=0).any()})
 
 
 def _so_far(game: Game) -> Run:

@@ -65,6 +65,7 @@ class Seats:
             heading=experiment.heading(now.trial or 0),
             story=attempt.level.description,
             cues=experiment.design.cues,
+            choose_first=experiment.design.choose_first,
             may_restart=not now.trial,
             question=experiment.design.question if now.stage == "asking" else None,
         )
@@ -79,6 +80,7 @@ class Seats:
             attempt,
             story=attempt.level.description,
             task=briefing_of(attempt.level, stars=room.is_on(SCORES)).task,
+            choose_first=True,
             question=QUESTION if now.stage == "asking" else None,
             scores="shown" if room.is_on(SCORES) else "later",
             known=room.syllabus.known.get(now.level),

@@ -1,4 +1,5 @@
 // The pages after a run. A page that waits for scores changes by itself, and a half-written answer survives a reload.
+import { reloadOnBack } from "./fresh.js";
 
 const POLL = 3000; // milliseconds
 
@@ -16,6 +17,8 @@ async function lookAgain() {
 }
 
 if (waitingFor(document)) setTimeout(lookAgain, POLL);
+
+reloadOnBack();
 
 const answer = document.querySelector("textarea");
 if (answer) {

@@ -1,41 +1,35 @@
-// The text and sounds during a run: the clock, the prompt, the state of each button, and news for screen readers.
+// The text and sounds of a run against the clock: the time, the prompt, the buttons, the queued pairs, and news for screen readers.
 import { TICKS_A_SECOND, minutes } from "../../../recorder/page/static/clips.js";
-import { find, write } from "../../../recorder/page/static/dom.js";
-import { Speaker } from "./speaker.js";
+import { add, find, write } from "../../../recorder/page/static/dom.js";
+import { ballIn, symbolIn } from "../../../recorder/page/static/icons.js";
+import { aboutReceiver, say } from "./say.js";
+import { speaker } from "./speaker.js";
 
+/** @typedef {import("./match.js").Move} Move */
 /** @typedef {import("./match.js").Match} Match */
 
 const WARNING_SECONDS = 5;
 const REMINDER = 2000; // milliseconds
-/** @type {Record<string, string>} */
-const WORDS = JSON.parse(find("#game").dataset.words ?? "");
-
-/**
- * @param {string} key
- * @param {Record<string, string | number>} values
- */
-export function say(key, values = {}) {
-  return WORDS[key].replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
-}
 
 export class Hud {
-  speaker = new Speaker(/** @type {HTMLInputElement} */ (find("#sound")));
+  /** @type {Map<Move, HTMLButtonElement>} A button for each delivery that is chosen and not complete. */
+  pairs = new Map();
   remindedAt = -Infinity;
   heard = { delivered: Infinity, left: 0, lying: Infinity };
 
   /**
    * @param {import("./targets.js").Targets} targets
-   * @param {boolean} cues Without cues, no number is shown or read out.
+   * @param {(give: Move) => void} withdraw
    */
-  constructor(targets, cues) {
+  constructor(targets, withdraw) {
     this.targets = targets;
-    this.cues = cues;
+    this.withdraw = withdraw;
   }
 
   /** The player chose a receiver, but has no ball to give. */
   remind() {
     this.remindedAt = performance.now();
-    this.speaker.play("refuse");
+    speaker.play("refuse");
   }
 
   /**
@@ -56,7 +50,8 @@ export class Hud {
     write(find("#prompt"), prompt && say(prompt));
     find("#prompt").dataset.prompt = prompt;
     find("#put-down").ariaDisabled = String(held < 0 || match.isClosed);
-    for (const id of ["#done", "#restart"]) find(id)?.setAttribute("aria-disabled", String(match.isClosed));
+    find("#done").ariaDisabled = String(match.isClosed);
+    find("#restart")?.setAttribute("aria-disabled", String(match.isClosed || !(match.started || ahead.length)));
     for (const { kind, index, button, ring, description, number } of this.targets.all) {
       const isBall = kind === "fetch";
       const chosen = ahead.some((move) => move.kind === kind && move.index === index);
@@ -64,8 +59,9 @@ export class Hud {
       button.classList.toggle("chosen", chosen || (isBall && index === held));
       if (number) write(number, satisfaction[index].toFixed(2));
       button.disabled = isBall && !free[index];
-      write(description, isBall ? this.#aboutBall(scene, index) : this.#aboutReceiver(scene, index, satisfaction[index], held));
+      if (!isBall) write(description, aboutReceiver(scene, index, satisfaction[index], held));
     }
+    this.#showPairs(match);
     this.#announce(match, deliveries, left);
   }
 
@@ -86,25 +82,23 @@ export class Hud {
     return match.ahead.length ? "choose_next" : "choose_ball";
   }
 
-  /**
-   * @param {Match["scene"]} scene
-   * @param {number} index
-   */
-  #aboutBall({ looks, balls }, index) {
-    return this.cues ? looks[balls[index].look].label : "";
-  }
-
-  /**
-   * @param {Match["scene"]} scene
-   * @param {number} index
-   * @param {number} satisfaction
-   * @param {number} held
-   */
-  #aboutReceiver({ receivers, looks, balls }, index, satisfaction, held) {
-    const { group, note } = receivers[index];
-    const worth = looks[balls[held]?.look]?.worths[index];
-    const numbers = [say("satisfaction", { value: satisfaction.toFixed(2) }), worth && say("would_gain", { value: worth.gain })];
-    return [group, note, ...(this.cues ? numbers : [])].filter(Boolean).join(", ");
+  /** @param {Match} match */
+  #showPairs({ scene, ahead, queue }) {
+    const gives = ahead.filter(({ kind }) => kind === "give");
+    for (const give of gives.filter((move) => !this.pairs.has(move))) {
+      const [ball, receiver] = [scene.balls[give.ball ?? 0], scene.receivers[give.index]];
+      const button = Object.assign(add(find("#queue"), "button", "button"), { onclick: () => this.withdraw(give) });
+      button.setAttribute("aria-label", say("cancel", { ball: ball.name, receiver: receiver.name }));
+      ballIn(button, scene.looks[ball.look]);
+      add(button, "span", "", "→");
+      symbolIn(button, receiver);
+      add(button, "span", "", receiver.name);
+      this.pairs.set(give, button);
+    }
+    for (const [give, button] of this.pairs) {
+      button.disabled = !queue.includes(give);
+      if (!gives.includes(give) && this.pairs.delete(give)) button.remove();
+    }
   }
 
   /**
@@ -119,12 +113,12 @@ export class Hud {
     if (deliveries.length > before.delivered) {
       const { ball, receiver } = deliveries[deliveries.length - 1];
       write(find("#news"), say("got", { ball: scene.balls[ball].name, receiver: scene.receivers[receiver].name }));
-      this.speaker.play("delivery");
+      speaker.play("delivery");
     } else if (arrived > before.lying) {
       write(find("#news"), say("arrived", { count: arrived - deliveries.length }));
     } else if (left < before.left && left <= WARNING_SECONDS) {
       if (left === WARNING_SECONDS) write(find("#news"), say("seconds_left", { seconds: left }));
-      this.speaker.play(isOver || !left ? "time-up" : "warning");
+      speaker.play(isOver || !left ? "time-up" : "warning");
     }
   }
 }

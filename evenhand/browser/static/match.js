@@ -2,7 +2,7 @@
 import { Clip, TICKS_A_SECOND } from "../../../recorder/page/static/clips.js";
 import { ask } from "./line.js";
 
-/** @typedef {{kind: string, index: number, tick: number}} Move `index` is that of its ball or receiver. */
+/** @typedef {{kind: string, index: number, tick: number, ball?: number}} Move `index` is that of its ball or receiver. `ball` is in hand when it begins. */
 /**
  * @typedef {object} Outlook What the server says that the last move leads to.
  * @property {number} count
@@ -13,7 +13,7 @@ import { ask } from "./line.js";
  * @property {import("../../../recorder/page/static/clips.js").Course} course
  * @property {import("../../../recorder/page/static/clips.js").Filmed | null} clip
  */
-/** @typedef {Outlook & {key: string, started: boolean}} State Its clip is one frame, with the pose of every part. */
+/** @typedef {Outlook & {key: string, started: boolean, clip: import("../../../recorder/page/static/clips.js").Filmed}} State Its clip is one frame, with the pose of every part. */
 
 // A chosen move can be changed until this many ticks before it starts. Then it is sent, so that its clip comes in time.
 // No move is shorter than this. So the connection's speed never decides whether a move can still be changed.
@@ -28,7 +28,7 @@ export class Match {
   settled = undefined;
   /** @type {{move: Move, end: number}[]} The moves that the server has answered. */
   made = [];
-  /** @type {Clip[]} The clips that have not been played to their end. */
+  /** @type {Clip[]} The clips that the court has not taken yet. */
   clips = [];
   asking = false;
   offline = false;
@@ -36,7 +36,7 @@ export class Match {
   askedAt = 0;
 
   /**
-   * @param {import("../../../recorder/page/static/stage.js").Scene} scene
+   * @param {import("./court.js").Setting} scene
    * @param {State} state
    * @param {(fresh?: State) => void} changed Called after each try to reach the server. After a restart, it gets the new run.
    */
@@ -94,7 +94,8 @@ export class Match {
   choose(kind, index = -1) {
     if (this.isClosed) return false;
     const before = this.queue;
-    if (kind === "stop" || kind === "restart") this.queue = [];
+    if (kind === "restart") this.queue = [];
+    if (kind === "stop") this.queue = this.queue.slice(0, this.queue.findLastIndex((move) => move.kind === "give") + 1);
     const dropped = this.queue.at(-1)?.kind === (kind === "put-down" ? "fetch" : kind);
     if (dropped) this.queue = this.queue.slice(0, -1);
     const { held, given } = this.prospect;
@@ -104,9 +105,18 @@ export class Match {
       this.queue = before;
       return false;
     }
-    this.queue.push({ kind, index, tick: this.#whole() });
+    this.queue.push({ kind, index, tick: this.#whole(), ball: held });
     this.#go();
     return true;
+  }
+
+  /**
+   * Cancel a delivery, and the walk to its ball, as far as they can still be changed.
+   * @param {Move} give
+   */
+  withdraw(give) {
+    const at = this.queue.indexOf(give);
+    if (at >= 0) this.queue = this.queue.filter((move, k) => k !== at && !(k === at - 1 && move.kind === "fetch"));
   }
 
   /** Tell the server how far the clock is, so that a reload carries on from here. It also starts the clock. */

@@ -1,6 +1,7 @@
 // The game's sounds. They are off until the player turns them on, since a room may be full of phones.
+import { find } from "../../../recorder/page/static/dom.js";
 
-export class Speaker {
+class Speaker {
   /** @type {AudioContext | undefined} */
   context = undefined;
   /** @type {Map<string, Promise<AudioBuffer>>} */
@@ -30,3 +31,5 @@ export class Speaker {
     );
   }
 }
+
+export const speaker = new Speaker(/** @type {HTMLInputElement} */ (find("#sound")));

@@ -2,6 +2,7 @@
 import { around, boxAt, holds, middleOf, overlap } from "../../../recorder/page/static/boxes.js";
 import { add, cover, find } from "../../../recorder/page/static/dom.js";
 import { ballIn, symbolIn } from "../../../recorder/page/static/icons.js";
+import { HAS_CUES, aboutBall, heapsOf } from "./say.js";
 
 /** @typedef {import("../../../recorder/page/static/boxes.js").Box} Box */
 /** @typedef {{frame: Box, lying: Box[], ballRings: Box[], receiverRings: Box[]}} Places */
@@ -16,35 +17,41 @@ import { ballIn, symbolIn } from "../../../recorder/page/static/icons.js";
  * @property {Box} box Where the ball or receiver is in the picture.
  */
 
-const MOST_LABELS = 8;
 const FINGER = 44; // pixels
 const FARTHEST_NUDGE = 15; // pixels that a button may be moved from its ball's middle
 
 export class Targets {
   /**
    * @param {import("../../../recorder/page/static/stage.js").Stage} stage
-   * @param {Places} places
-   * @param {boolean} cues
+   * @param {import("./court.js").Setting} setting
+   * @param {boolean} alwaysListed
    */
-  constructor(stage, places, cues) {
-    const { balls, receivers, looks } = stage.scene;
+  constructor(stage, setting, alwaysListed) {
+    const { balls, receivers, looks, receiverRings } = setting;
     this.stage = stage;
-    this.places = places;
+    this.places = setting;
+    this.alwaysListed = alwaysListed;
     this.groups = { fetch: find("#balls"), give: find("#receivers") };
-    this.balls = balls.map(({ name, look }, index) => {
-      const target = this.#target("fetch", index, name);
-      ballIn(target.button, looks[look]);
-      // In a long list, a ball with a pattern gets no label.
-      if (cues && (!looks[look].pattern || balls.length <= MOST_LABELS)) add(target.button, "span", "", looks[look].label);
-      return target;
+    // In a list, balls that are alike lie close together under one label. Any of them does as well as another.
+    this.balls = heapsOf(setting).flatMap((heap) => {
+      const [look, row] = [looks[balls[heap[0]].look], add(this.groups.fetch, "div", heap.length > 1 ? "heap" : "row")];
+      if (HAS_CUES && heap.length > 1) add(row, "span", "label", look.label);
+      return heap.map((index) => {
+        const target = this.#target(row, "fetch", index, balls[index].name);
+        ballIn(target.button, look);
+        if (HAS_CUES && heap.length === 1) add(target.button, "span", "", look.label);
+        target.description.textContent = aboutBall(setting, index);
+        return target;
+      });
     });
-    const fromTheLeft = [...receivers.keys()].sort((a, b) => places.receiverRings[a][0] - places.receiverRings[b][0]);
+    const fromTheLeft = [...receivers.keys()].sort((a, b) => receiverRings[a][0] - receiverRings[b][0]);
     this.receivers = fromTheLeft.map((index) => {
-      const target = this.#target("give", index, receivers[index].name);
+      const target = this.#target(add(this.groups.give, "div", "row"), "give", index, receivers[index].name);
       symbolIn(target.button, receivers[index]);
-      add(target.button, "span", "", receivers[index].name);
-      return cues ? { ...target, number: add(target.button, "span", "number", "0.00") } : target;
+      add(target.button, "span", "name", receivers[index].name);
+      return HAS_CUES ? { ...target, number: add(target.button, "span", "number", "0.00") } : target;
     });
+    for (const group of Object.values(this.groups)) group.onscroll = () => markIfMoreIsBelow(group);
     /** @type {Target[]} */
     this.all = [...this.balls, ...this.receivers];
   }
@@ -54,8 +61,9 @@ export class Targets {
    * @param {() => Box[]} fit It returns the cards that lie over the scene.
    */
   arrange(fit) {
-    for (const group of Object.values(this.groups)) group.classList.remove("listed");
+    for (const group of Object.values(this.groups)) group.classList.toggle("listed", this.alwaysListed);
     for (let crowded = this.#place(fit()); crowded; crowded = this.#place(fit())) crowded.classList.add("listed");
+    Object.values(this.groups).forEach(markIfMoreIsBelow);
     for (const { ring, kind, index } of this.all) {
       cover(ring, this.stage.onPage(this.places[kind === "fetch" ? "ballRings" : "receiverRings"][index]));
     }
@@ -76,14 +84,15 @@ export class Targets {
   }
 
   /**
+   * @param {Element} row
    * @param {"fetch" | "give"} kind
    * @param {number} index
    * @param {string} name
    * @returns {Target}
    */
-  #target(kind, index, name) {
-    const button = Object.assign(add(this.groups[kind], "button", "button"), { ariaLabel: name });
-    const description = Object.assign(add(this.groups[kind], "span"), { id: `${kind}-${index}`, hidden: true });
+  #target(row, kind, index, name) {
+    const button = Object.assign(add(row, "button", "button"), { ariaLabel: name });
+    const description = Object.assign(add(row, "span"), { id: `${kind}-${index}`, hidden: true });
     button.setAttribute("aria-describedby", description.id);
     return { kind, index, button, description, ring: add(this.stage.ground, "div", "ring"), box: [] };
   }
@@ -111,6 +120,12 @@ export class Targets {
     }
     return undefined;
   }
+}
+
+/** @param {Element} list */
+function markIfMoreIsBelow(list) {
+  list.classList.remove("more");
+  list.classList.toggle("more", list.scrollHeight - list.scrollTop - list.clientHeight > 8);
 }
 
 /**

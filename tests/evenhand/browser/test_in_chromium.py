@@ -114,6 +114,7 @@ def test_a_run_by_keys_and_mouse_carries_on_through_every_kind_of_break(opened):
         button(page, "ball-2").click()
         pass_until(page, 200)
         button(page, "Restart").click()
+        page.locator("#restart-now").click()
         expect(page.locator("#game")).to_have_attribute("data-tick", "0")
         button(page, "ball-1").press("Enter")
         page.keyboard.press("Tab")

@@ -33,13 +33,13 @@ def test_a_phone_plays_across_a_killed_server_while_the_teachers_page_fills(open
         assert violations(phone) == []
         teacher.get_by_role("switch", name="quick").click()
         tap(phone, "Play: quick", "Start", "ball-1", "red-1")
-        expect(phone.get_by_text("1 of 2 delivered")).to_be_visible()
+        expect(phone.get_by_role("button", name="Take back ball-1 from red-1")).to_be_visible()
         expect(teacher.locator(".seats")).to_contain_text("<i>Anna</i>")
         server.kill()
         server.wait()
 
     expect(teacher.locator("#offline")).to_be_visible()
-    tap(phone, "ball-2", "blue-1")
+    tap(phone, "ball-2", "blue-1", "Deliver")
     with hosted(*options, port=urlsplit(address).port):
         phone.get_by_role("textbox").fill("Both end equal.")
         tap(phone, "Continue")
