@@ -1,4 +1,4 @@
-"""How fast votes are scaled and learned from, and how often a contrast raises a false alarm."""
+"""How fast votes are scaled and learned from."""
 
 import itertools
 import json
@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 from measure import Result, command
 
-from evenhand.preferences.contrast import contrasts
 from evenhand.preferences.files import read_tables
 from evenhand.preferences.selection import Search
 from evenhand.preferences.svm import Pairs, Svm
@@ -93,31 +92,6 @@ def scaling(folder: Path) -> Iterator[Result]:
     yield "`votes scale`, 5,000 items and 100,000 simulated votes", measured, "15 s, 600 MB", met
 
 
-def false_alarms(folder: Path) -> Iterator[Result]:
-    """Two conditions with the same c, 0.2. A person casts 1 to 11 votes in each, and has a taste of their own."""
-    designs = {  # only in a, only in b, in both; and how alike the people of a and of b are
-        "20 and 20 people": (20, 20, 0, 1, 1),
-        "20 people in both conditions": (0, 0, 20, 1, 1),
-        "10, 15 and 8 in both": (10, 15, 8, 1, 1),
-        "15 who differ much and 60 who are alike": (15, 60, 0, 1, 100),
-    }
-    rng, studies = np.random.default_rng(0), 1_000
-    for design, (only_a, only_b, both, *alike) in designs.items():
-        person = np.r_[: only_a + both, only_a : only_a + both + only_b]
-        arm = (np.arange(len(person)) >= only_a + both).astype(int)
-        alarms = covered = 0
-        for seed in range(studies):
-            taste = rng.beta(0.6 * np.take(alike, arm), 0.4 * np.take(alike, arm))
-            of = np.arange(len(person)).repeat(rng.integers(1, 12, len(person)))
-            z = np.where(rng.random(len(of)) < taste[person[of] if both else of], 1.0, -1.0)
-            arms = {name: np.flatnonzero(arm[of] == number) for number, name in enumerate("ab")}
-            (found,) = contrasts({"m": z}, person[of], arms, seed=seed, shuffles=999)
-            alarms, covered = alarms + (found.p < 0.05), covered + (found.low <= 0 <= found.high)
-        measured = f"{alarms / studies:.1%}; {covered / studies:.1%} of the intervals hold 0"
-        work = f"`votes contrast`, false alarms in {studies:,} simulated studies of {design}"
-        yield work, measured, "5%, and 6.4% at most by chance", alarms / studies <= 0.064
-
-
 def _papers_experiment(folder: Path) -> tuple[Path, Path]:
     """Six items on each of four levels, and voters who go by two of the 24 features."""
     rng, votes, features = np.random.default_rng(0), folder / "votes.csv", folder / "features.csv"
@@ -134,4 +108,4 @@ def _papers_experiment(folder: Path) -> tuple[Path, Path]:
     return votes, features
 
 
-PARTS = [learning, scaling, false_alarms]
+PARTS = [learning, scaling]

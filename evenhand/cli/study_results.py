@@ -8,6 +8,7 @@ import typer
 from evenhand.cli.arguments import FiguresOption, Format, FormatOption, MetricsOption, ReportOption
 from evenhand.cli.printing import finish, print_rows, say, users_prints_aside
 from evenhand.cli.progress import progress_bar
+from evenhand.cli.voting import WithinOption
 from evenhand.study.results.export import export_study
 from evenhand.study.results.report import report_study
 from evenhand.study.results.simulation import simulate_study
@@ -34,6 +35,7 @@ def simulate(
     votes_per_pair: Annotated[
         int | None, typer.Option(help="How many votes each pair gets. Default: as in study.toml.")
     ] = None,
+    within: WithinOption = 0,
     seed: Annotated[int, typer.Option(help="The seed of the votes.")] = 0,
     form: FormatOption = Format.table,
 ) -> None:
@@ -41,7 +43,7 @@ def simulate(
 
     Example: evenhand study simulate my-study --metric gc
     """
-    summary: list[str] = []
+    summary, warnings = list[str](), list[str]()
     with users_prints_aside():
         rows = simulate_study(
             folder,
@@ -49,8 +51,10 @@ def simulate(
             noise=noise,
             unclear=unclear,
             votes_per_pair=votes_per_pair,
+            within=within,
             seed=seed,
             on_summary=summary.append,
+            on_warning=warnings.append,
         )
     if form is Format.table:
         for condition in dict.fromkeys(row["condition"] for row in rows):
@@ -58,9 +62,10 @@ def simulate(
         print(
             "A percentage is the share of rehearsals with p under 0.05. Aim for 80% in the lines that you care about."
         )
-        print(*summary, sep="\n")
     else:
         print_rows(rows, list(rows[0]), form)
+    for line in summary:
+        (print if form is Format.table and line not in warnings else say)(line)
     kept = sum(cast(int, row["votes"]) for row in rows if row["kept"])
     say(
         f"Kept {counted(kept, 'simulated vote')} for `study report` and `study export`. "
@@ -91,6 +96,7 @@ def report(
     metrics: MetricsOption = None,
     simulated: SimulatedOption = False,
     neutral: NeutralOption = False,
+    within: WithinOption = 0,
     seed: Annotated[int, typer.Option(help="The seed of the intervals and the learning.")] = 0,
 ) -> None:
     """Write the whole analysis as one page. It shows which metrics agree with people, and learns a new one.
@@ -106,6 +112,7 @@ def report(
             metrics=metrics or (),
             simulated=simulated,
             neutral=neutral,
+            within=within,
             seed=seed,
             on_warning=warnings.append,
             progress=bar,

@@ -7,15 +7,13 @@ import typer
 
 from evenhand.browser.serving import HOST, PORT
 from evenhand.cli.arguments import LEVEL_HELP, STRATEGY_HELP, Format, FormatOption, JobsOption, SeedOption, pixels_of
-from evenhand.cli.printing import print_rows, say, users_prints_aside
+from evenhand.cli.printing import note, print_rows, say, users_prints_aside
 from evenhand.cli.progress import progress_bar
 from evenhand.cli.study_results import FolderArgument, export, report, simulate
 from evenhand.study.folder import CONTACT_SHEET, SETTINGS
 from evenhand.study.making.creating import create_study
 from evenhand.study.making.selection import Selection
 from evenhand.study.web.serving import serve_study
-from evenhand.tables import Row
-from recorder.log import HUMAN
 from recorder.options import CameraName
 
 study = typer.Typer(name="study", help="Ask people which run is fairer.", no_args_is_help=True)
@@ -86,7 +84,6 @@ def create(
         print_rows(rows, list(rows[0]) if rows and form is not Format.table else _IN_THE_TABLE, form)
     for warning in warnings:
         say(f"Note: {warning}")
-    _say_what_could_mislead(rows)
     first = f"Look at {folder / CONTACT_SHEET}, edit" if rows else "Edit"
     say(f"The study is ready. {first} {folder / SETTINGS}, and then `study serve` it.")
 
@@ -101,20 +98,8 @@ def serve(
 
     Example: evenhand study serve my-study
     """
-    serve_study(folder, host=host, port=port)
+    serve_study(folder, host=host, port=port, on_warning=note)
 
 
 for _command in (simulate, export, report):
     study.command()(_command)
-
-
-def _say_what_could_mislead(rows: list[Row]) -> None:
-    first: dict[object, Row] = {}
-    for row in rows:
-        if (twin := first.setdefault((row["level"], row["plan"]), row)) is not row:
-            say(
-                f"Note: on {row['level']}, {twin['provider']} ({twin['id']}) and {row['provider']} ({row['id']}) make "
-                f"the same deliveries. Remove one from {SETTINGS}, unless you want that pair as a control."
-            )
-    if any(row["provider"] == HUMAN for row in rows):
-        say("Note: how a person moves may sway the votes. --restage leaves only their deliveries.")

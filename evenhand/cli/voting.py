@@ -8,7 +8,7 @@ import typer
 from evenhand.cli.arguments import Format, FormatOption
 from evenhand.cli.printing import print_rows, say
 from evenhand.cli.progress import progress_bar
-from evenhand.preferences.voting import votes_agree, votes_contrast, votes_learn, votes_scale
+from evenhand.preferences.voting import Ties, votes_agree, votes_contrast, votes_learn, votes_scale
 from evenhand.tables import Row
 from levels.userfiles.errors import InputError, brief
 
@@ -26,17 +26,18 @@ ColumnsOption = Annotated[
     list[str] | None,
     typer.Option("--column", metavar="OURS=YOURS", help="Your name for a column, like left=model_a. Repeat for more."),
 ]
-_DIGITS = {"p": ".2g", "p_holm": ".2g", "match": ".7g", "mismatch": ".7g", "ties": ".7g"}
+ByOption = Annotated[str | None, typer.Option(metavar="COLUMN", help="Give the rows for each value of this column.")]
+WithinOption = Annotated[float, typer.Option(metavar="X", help="Scores within X of each other tie.")]
+_DIGITS = dict.fromkeys(("p", "p_holm", "p_participants"), ".2g") | dict.fromkeys(("match", "mismatch", "ties"), ".7g")
 
 
 @votes.command()
 def agree(
     votes: VotesArgument,
     items: ItemsArgument,
-    by: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Give the rows for each value of this column.")
-    ] = None,
+    by: ByOption = None,
     versus: Annotated[bool, typer.Option("--versus", help="Test each metric against each other instead.")] = False,
+    within: WithinOption = 0,
     columns: ColumnsOption = None,
     seed: Annotated[int, typer.Option(help="The seed of the resampling for the intervals.")] = 0,
     form: FormatOption = Format.table,
@@ -51,12 +52,16 @@ def agree(
         items,
         by=by,
         versus=versus,
+        within=within,
         columns=_renamed(columns),
         seed=seed,
         on_warning=warnings.append,
         on_summary=notes.append,
     )
-    how = "c runs from -1 (never agrees) to 1 (always). --versus tests whether one metric really beats another."
+    how = (
+        "c runs from -1 (never agrees) to 1 (always). Quote p_participants: p takes one person's votes as independent."
+        "\n--versus tests whether one metric really beats another."
+    )
     hidden = () if any(row.get("tie_votes") for row in rows) else ("tie_votes",)
     _print(rows, form, notes or [how], warnings, hidden)
 
@@ -68,6 +73,7 @@ def contrast(
     by: Annotated[
         str, typer.Option(metavar="COLUMN", help="The column of the votes that names the conditions.")
     ] = "condition",
+    within: WithinOption = 0,
     columns: ColumnsOption = None,
     seed: Annotated[int, typer.Option(help="The seed of the shuffles.")] = 0,
     form: FormatOption = Format.table,
@@ -79,26 +85,37 @@ def contrast(
     warnings: list[str] = []
     with progress_bar("Shuffling", after=1) as progress:
         rows = votes_contrast(
-            votes, items, by=by, columns=_renamed(columns), seed=seed, on_warning=warnings.append, progress=progress
+            votes,
+            items,
+            by=by,
+            within=within,
+            columns=_renamed(columns),
+            seed=seed,
+            on_warning=warnings.append,
+            progress=progress,
         )
     how = "difference is c_a minus c_b. Quote p_holm, unless you chose the metric before you collected the votes."
     _print(rows, form, [how], warnings)
 
 
 @votes.command()
-def scale(votes: VotesArgument, columns: ColumnsOption = None, form: FormatOption = Format.table) -> None:
+def scale(
+    votes: VotesArgument,
+    ties: Annotated[Ties, typer.Option(help="Drop unclear votes, or count each as half a win for both.")] = "drop",
+    by: ByOption = None,
+    columns: ColumnsOption = None,
+    form: FormatOption = Format.table,
+) -> None:
     """Put the items on a scale of fairness. The scores are Bradley-Terry log-odds.
 
     Example: evenhand votes scale out/votes.csv
     """
-    warnings, notes = list[str](), list[str]()
+    warnings: list[str] = []
     with progress_bar("Scaling", after=1) as progress:
-        rows = votes_scale(votes, columns=_renamed(columns), on_warning=warnings.append, progress=progress)
-    if rows[-1]["set"] != 1:
-        notes.append("No vote links the sets, so compare scores only within one.")
-    if any(row["shrunk"] for row in rows):
-        notes.append("shrunk: some items of the set never lost to the rest, so a weak prior keeps the scores finite.")
-    _print(rows, form, notes, warnings)
+        rows = votes_scale(
+            votes, ties=ties, by=by, columns=_renamed(columns), on_warning=warnings.append, progress=progress
+        )
+    _print(rows, form, [], warnings)
 
 
 @votes.command()
@@ -117,7 +134,7 @@ def learn(
 
     Example: evenhand votes learn out/votes.csv out/features.csv -o learned.json
     """
-    notes: list[str] = []
+    warnings, notes = list[str](), list[str]()
     with progress_bar("Learning") as bar:
         rows = votes_learn(
             votes,
@@ -128,11 +145,11 @@ def learn(
             columns=_renamed(columns),
             seed=seed,
             out=out,
-            on_warning=say,
+            on_warning=warnings.append,
             on_summary=notes.append,
             progress=bar,
         )
-    _print(rows, form, notes, [], hidden=("chosen", "held_out"))
+    _print(rows, form, [note for note in notes if note not in warnings], warnings, hidden=("chosen", "held_out"))
     if out:
         say(f"Wrote {out}")
 

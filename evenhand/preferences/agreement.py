@@ -1,7 +1,6 @@
 """How often a metric prefers what people preferred (section 6 of the allocation paper)."""
 
 import itertools
-import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,11 +14,15 @@ from evenhand.reports.estimates import SIGNIFICANT, holm
 from game.metrics import TIE, Floats
 from levels.userfiles.wording import in_words
 
+Scores: TypeAlias = Mapping[str, Mapping[str, float | None]]
+"""By metric, the value for each item's id."""
 Verdicts: TypeAlias = Mapping[str, Floats]
 """By metric, Equation 18's z for each vote: 1, -1, 0 for a tie, and NaN for an unclear vote or a missing score."""
 
 ENOUGH_VOTES = 30  # clear ones; with fewer, even the paper's c(z) of 0.5 is missed more than one time in five
 ENOUGH_PEOPLE = 10  # from fewer, the intervals are too narrow
+NEAR = 0.01  # in a study, a few seconds of walking make this much difference to a score
+_MANY = 0.1  # of the votes that a metric decides
 _RESAMPLES = 2000
 _EXACT_UP_TO = 500  # participants; from more, the normal curve is as good
 
@@ -33,11 +36,14 @@ class Agreement:
     ties: int
     c: float | None
     p: float | None
+    """The paper's binomial test, which takes the votes as independent."""
     low: float | None
     high: float | None
     both_fair: int
     both_unfair: int
     tie_votes: int
+    p_participants: float | None
+    """From flipping the signs of whole participants. Conclusions go by this one."""
 
     @property
     def judged(self) -> int:
@@ -57,13 +63,31 @@ class Contest:
     p_holm: float
 
 
-def verdicts_of(votes: Votes, scores: Mapping[str, Mapping[str, float | None]]) -> Verdicts:
-    """`scores` holds each metric's value for each item's id."""
-    winner, loser, verdicts = votes.winner, votes.loser, {}
+def verdicts_of(votes: Votes, scores: Scores, within: float = 0) -> Verdicts:
+    """Scores that are `within` this much of each other tie."""
+    return {metric: sign_of(leads, within) for metric, leads in _leads(votes, scores)}
+
+
+def near_ties(votes: Votes, scores: Scores, within: float = 0) -> Iterator[str]:
+    """A warning if very small differences decide many votes."""
+    found = []
+    for metric, leads in _leads(votes, scores):
+        sizes = abs(leads[abs(sign_of(leads, within)) == 1])
+        if (near := int((sizes < NEAR - TIE).sum())) and near >= _MANY * len(sizes):
+            found.append(f"{metric} ({near:,} of {len(sizes):,})")
+    if found:
+        yield (
+            f"Differences under {NEAR} decide many votes for {in_words(found, 20)}. In a study, so small a "
+            f"difference may come only from walking time. To count such scores as equal, add --within {NEAR}."
+        )
+
+
+def _leads(votes: Votes, scores: Scores) -> Iterator[tuple[str, Floats]]:
+    """For each metric and vote, the winner's score minus the loser's."""
+    winner, loser = votes.winner, votes.loser
     for metric, by_id in scores.items():
         values = np.array([by_id[item] for item in votes.ids], dtype=float)
-        verdicts[metric] = np.where(votes.clear, sign_of(values[winner] - values[loser]), np.nan)
-    return verdicts
+        yield metric, np.where(votes.clear, values[winner] - values[loser], np.nan)
 
 
 def split(votes: Votes, verdicts: Verdicts) -> Iterator[tuple[str, Votes, Verdicts]]:
@@ -78,8 +102,8 @@ def enough(clear: ArrayLike, people: int) -> Mask:
     return sufficient
 
 
-def sign_of(differences: Floats) -> Floats:
-    signs: Floats = np.sign(differences) * (abs(differences) >= TIE)
+def sign_of(differences: Floats, within: float = 0) -> Floats:
+    signs: Floats = np.sign(differences) * (abs(differences) >= within + TIE)
     return signs
 
 
@@ -101,7 +125,7 @@ def contests(votes: Votes, verdicts: Verdicts) -> list[Contest]:
         if (both := ~np.isnan(leads)).any():
             names = (one, other) if leads[both].sum() >= 0 else (other, one)
             leads = (verdicts[names[0]] - verdicts[names[1]])[both]
-            found.append((names, leads, sign_flip_p(np.bincount(votes.participant[both], leads).astype(np.intp))))
+            found.append((names, leads, participants_p(leads, votes.participant[both])))
     return [
         Contest(*names, int((leads > 0).sum()), int((leads < 0).sum()), float(leads.mean()), p, adjusted)
         for (names, leads, p), adjusted in zip(found, cast(list[float], holm([p for *_, p in found])), strict=True)
@@ -128,11 +152,10 @@ def standing(held: Sequence[Contest], leader: str = "") -> str:
     return f"These votes show that {leader} is better than {in_words(beaten, 20)}{rest}.{tie}"
 
 
-def reversals(verdicts: Verdicts) -> Iterator[str]:
+def reversals(votes: Votes, verdicts: Verdicts) -> Iterator[str]:
     """A hint for each metric that loses its contests only because people prefer its lower values."""
     for metric, z in verdicts.items():
-        match, mismatch = int((z > 0).sum()), int((z < 0).sum())
-        if mismatch > match and binomial_p(match, mismatch) < SIGNIFICANT:
+        if np.nansum(z) < 0 and participants_p(np.nan_to_num(z), votes.participant) < SIGNIFICANT:
             yield (
                 f"The votes favour a lower {metric} (c = {np.nanmean(z):.2f}), but a contest takes higher as "
                 "fairer. To compare how well it predicts them, negate that column."
@@ -167,17 +190,34 @@ def _agreement(metric: str, level: str, z: Floats, choices: Ints, participants: 
     low, high = interval(z[judged], participants[judged], seed)
     c, p = ((match - mismatch) / count, float(binomial_p(match, mismatch))) if count else (None, None)
     fair, unfair, tied = (int((choices == answer).sum()) for answer in (BOTH_FAIR, BOTH_UNFAIR, TIED))
-    return Agreement(metric, level, match, mismatch, ties, c, p, low, high, fair, unfair, tied)
+    by_people = participants_p(z[judged], participants[judged]) if count else None
+    return Agreement(metric, level, match, mismatch, ties, c, p, low, high, fair, unfair, tied, by_people)
+
+
+def participants_p(values: Floats, participants: Ints) -> float:
+    """Whether whole numbers lean either way, with the participant as the unit: one person's votes are alike."""
+    return sign_flip_p(np.bincount(np.unique(participants, return_inverse=True)[1], values).astype(np.intp))
 
 
 def sign_flip_p(leads: Ints) -> float:
     """The chance of a sum so far from 0, if each lead were as likely to have the other sign."""
     sizes, observed = abs(leads[leads != 0]), abs(int(leads.sum()))
+    if len(sizes) and not np.ptp(sizes):
+        return float(binomial_p((leads > 0).sum(), (leads < 0).sum()))
     if len(sizes) > _EXACT_UP_TO:
-        return math.erfc(max(observed - int(np.gcd.reduce(sizes)), 0) / math.sqrt(2 * (sizes**2).sum()))
+        return float(normal_sign_flip_p(leads))
     chances = np.zeros((int(sizes.sum()) - observed) // 2 + 1)  # of each small sum of the leads that were flipped
     chances[0] = 1
     for size in sizes:
         chances[size:] += chances[:-size]
         chances /= 2
     return min(2 * float(chances.sum()), 1.0)
+
+
+def normal_sign_flip_p(leads: Ints) -> Floats:
+    """`sign_flip_p` along the last axis, by the normal curve with a continuity correction."""
+    from scipy.special import erfc
+
+    excess = np.maximum(abs(leads.sum(-1)) - np.gcd.reduce(leads, -1), 0)
+    p: Floats = erfc(excess / np.sqrt(2 * np.maximum((leads**2).sum(-1), 1)))
+    return p

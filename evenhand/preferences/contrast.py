@@ -83,17 +83,18 @@ def contrasts(
     *,
     seed: int = 0,
     shuffles: int = 9_999,
+    most_shuffles: int = 0,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> list[Contrast]:
     """For each of `values` and each two conditions in which it has any. NaN is no value.
 
     `conditions` says where each one's values stand. The interval is Student's, with a degree of freedom fewer than the
-    smaller condition has participants.
+    smaller condition has participants. A test whose p is very small goes on shuffling, up to `most_shuffles` or more.
     """
     from scipy.special import stdtrit
 
     tests = list(itertools.product(values.items(), itertools.combinations(conditions, 2)))
-    found, most_shuffles = [], _SHUFFLES_PER_TEST * len(tests)
+    found, most_shuffles = [], max(most_shuffles, _SHUFFLES_PER_TEST * len(tests))
     for done, ((metric, z), (a, b)) in enumerate(tests):
         progress(done, len(tests))
         parts = [which[~np.isnan(z[which])] for which in (conditions[a], conditions[b])]

@@ -20,7 +20,7 @@ _REQUIRED = {
     "choice": ("choice", "winner"),
 }
 _OPTIONAL = ("participant", "level", "count", "family", "simulated")
-_LIKE_COUNT = ("counts", "n", "freq", "frequency", "weight")
+_OF_A_STUDY = ("comment", "time", "seconds", "left_plays", "right_plays", "replaced", "condition")
 _WHOLE = re.compile(r"\d{1,15}([.,]00?)?|\d(\.\d+)?e\+?\d\d?", re.IGNORECASE)  # R writes 1e+05; 1.000 may be a thousand
 # Excel saves true and false in its own language.
 _YES = ("yes", "1", "true", "wahr", "vrai", "waar", "vero", "verdadero", "verdadeiro")
@@ -45,9 +45,11 @@ def read_tables(
     return _votes(sheet, renamed, table, by, on_warning), table
 
 
-def read_votes(votes: TableLike, on_warning: Tell | None, columns: Mapping[str, str] | None = None) -> Votes:
+def read_votes(
+    votes: TableLike, on_warning: Tell | None, columns: Mapping[str, str] | None = None, by: str | None = None
+) -> Votes:
     renamed = _renamed(columns)
-    return _votes(_read(votes, renamed), renamed, None, None, on_warning)
+    return _votes(_read(votes, renamed), renamed, None, by, on_warning)
 
 
 def _renamed(columns: Mapping[str, str] | None) -> dict[str, str]:
@@ -160,18 +162,28 @@ def _skipped(sheet: Sheet, answers: Sequence[str]) -> Iterator[str]:
 
 def _unused(sheet: Sheet, names: Mapping[str, str], by: str | None) -> Iterator[str]:
     """Columns that are ignored, and may change what the votes mean."""
+    known = {*names.values(), by, *(_OF_A_STUDY if sheet.cells.keys() >= set(_OF_A_STUDY) else ())}
     conditions = sorted({*sheet.cells.get("condition", ())} - {"", NA})
     if conditions[1:] and by != "condition":
+        known.add("condition")
         yield (
             f"{sheet.name}: the conditions {in_words(conditions)} are pooled here, so their differences may cancel "
-            "out. To keep them apart, use `votes agree` or `votes contrast` with --by condition."
+            "out. To keep them apart, use `votes agree`, `votes contrast` or `votes scale` with --by condition."
         )
-    for name in _LIKE_COUNT:
-        if name in sheet.cells and name not in names.values() and names["count"] not in sheet.cells:
-            yield f"{sheet.name}: each row counts as one vote. If {name} says how many, add --column count={name}."
+    if ignored := [heading for name, heading in sheet.headings.items() if name not in known]:
+        uses = {"count": "how many votes a row stands for", "participant": "who voted"}
+        mends = (
+            f" If one says {use}, add --column {ours}=NAME."
+            for ours, use in uses.items()
+            if names[ours] not in sheet.cells
+        )
+        which = "these columns are" if ignored[1:] else "this column is"
+        yield f"{sheet.name}: {which} ignored: {in_words(ignored, len(ignored))}.{''.join(mends)}"
 
 
 def _oddities(sheet: Sheet, votes: Votes, by: str | None) -> Iterator[str]:
+    if votes.simulated:
+        yield f"{sheet.name}: these votes are simulated. No person cast them."
     for what, names in (("items", votes.ids), (f"values of {by}", votes.conditions)):
         if twins := [" / ".join(near) for near in near_twins(names).values() if near[1:]]:
             yield f"{sheet.name}: taken as different {what}: {in_words(twins)}. If they are one, write them alike."
@@ -181,7 +193,8 @@ def _oddities(sheet: Sheet, votes: Votes, by: str | None) -> Iterator[str]:
 
 def _gaps(sheet: Sheet, votes: Votes, items: Items) -> Iterator[str]:
     if items.ignored:
-        yield f"{items.sheet.name}: left out for not holding plain numbers: {in_words(items.ignored)}."
+        names = in_words(items.ignored, len(items.ignored))
+        yield f"{items.sheet.name}: left out for not holding plain numbers: {names}."
     for name, values in items.columns.items():
         if empty := [item for item in votes.ids if values[item] is None]:
             without = f"without the votes on {in_words(empty)}, for which it has no value"

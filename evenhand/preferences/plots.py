@@ -59,7 +59,7 @@ def agreement(name: str, caption: str, by_panel: Mapping[str, Rows]) -> Plot:
     """In each panel, each metric's c(z) and its interval."""
 
     def draw(rows: Rows, axes: Axes) -> None:
-        colours = [TEAL if row["p"] is not None and row["p"] < SIGNIFICANT else GREY for row in rows]
+        colours = [TEAL if row["c"] and row["p_participants"] < SIGNIFICANT else GREY for row in rows]
         _estimates(axes, rows, "c", colours, 0)
         name_rows(axes, [row["metric"] for row in rows])
         axes.set(xlim=(-1.08, 1.08), xticks=[-1, 0, 1], xlabel="c(z)")

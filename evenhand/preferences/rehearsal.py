@@ -1,18 +1,19 @@
 """Simulated voters, and the chance that a study of a given size finds what they really judge by."""
 
 import bisect
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.preferences.agreement import ENOUGH_PEOPLE, binomial_p, enough
+from evenhand.preferences.agreement import ENOUGH_PEOPLE, enough, normal_sign_flip_p
 from evenhand.preferences.contrast import tallied, welch_p
 from evenhand.reports.estimates import SIGNIFICANT
 from game.metrics import Floats
 
 _REHEARSALS = 1_000
-_MOST_DRAWS = 5_000_000
+_MOST_DRAWS = 2_000_000
 _LEAST_NOISE = 1e-6
 _CROWD = 200_000  # votes, from whose voters the participants of a contrast are drawn
 POWER = 0.8
@@ -29,7 +30,7 @@ class Forecast:
     enough: float
     """The share of the rehearsals that have enough votes."""
     beats: Mapping[str, float]
-    """The share in which a sign test finds the metric better than chance, and than each rival."""
+    """The share in which the test by participant finds the metric better than chance, and than each rival."""
 
 
 def chances_of(leads: Floats, noise: float, unclear: float) -> Floats:
@@ -55,22 +56,33 @@ def chances_of(leads: Floats, noise: float, unclear: float) -> Floats:
 
 
 def forecast(
-    chances: Floats, votes_per_pair: int, people: int, own: Floats, rivals: Mapping[str, Floats], seed: int
+    chances: Floats, votes_per_pair: int, each: int, own: Floats, rivals: Mapping[str, Floats], seed: int
 ) -> Forecast:
-    """`own` and `rivals` are each metric's z for a vote for each pair's first."""
-    size = max(min(_REHEARSALS, _MOST_DRAWS // len(chances)), 1), len(chances)
-    first, second, _ = np.random.default_rng(seed).multinomial(votes_per_pair, chances, size).transpose(2, 0, 1)
-    clear = (first + second).sum(1)
-    sufficient = enough(clear, people)
+    """A person casts `each` votes. `own` and `rivals` are each metric's z for a vote for each pair's first."""
+    rng, votes = np.random.default_rng(seed), votes_per_pair * len(chances)
+    people = math.ceil(votes / each)
+    first, second, _ = rng.multinomial(votes_per_pair, chances, (_rehearsals(len(chances)), len(chances))).T
+    clear = (first + second).sum(0)
+    c = own @ (first - second) / np.maximum(clear, 1)
+    low, high = np.quantile(c, [0.025, 0.975]).tolist()
+
+    # The tests need to know who cast each vote. People take their pairs in turn from one shuffled round.
+    pairs = np.resize(rng.permutation(len(chances)), (people, each))
+    luck = rng.random((_rehearsals(votes), people, each))
+    answers = (luck < chances[pairs, 0]).astype(np.int8) - (luck >= 1 - chances[pairs, 1])
+    answers.reshape(len(answers), -1)[:, votes:] = 0  # the last person may have fewer
+    sufficient = enough(abs(answers).sum((1, 2)), people)
 
     def shown(z: Floats) -> float:
-        above, below = first @ (z > 0) + second @ (z < 0), first @ (z < 0) + second @ (z > 0)
-        return float((sufficient & (above > below) & (binomial_p(above, below) < SIGNIFICANT)).mean())
+        leads = np.einsum("rpv,pv->rp", answers, np.nan_to_num(z).astype(np.intp)[pairs])
+        return float((sufficient & (leads.sum(1) > 0) & (normal_sign_flip_p(leads) < SIGNIFICANT)).mean())
 
-    c = (first - second) @ own / np.maximum(clear, 1)
-    low, high = np.quantile(c, [0.025, 0.975]).tolist()
     beats = {"chance": shown(own)} | {name: shown(own - z) for name, z in rivals.items()}
     return Forecast(float(c.mean()), low, high, float(sufficient.mean()), beats)
+
+
+def _rehearsals(draws: int) -> int:
+    return max(min(_REHEARSALS, _MOST_DRAWS // draws), 1)
 
 
 @dataclass(frozen=True)

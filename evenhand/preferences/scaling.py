@@ -1,6 +1,6 @@
 """Bradley-Terry scores: the odds that one item beats another are the exponential of their scores' difference."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from evenhand.preferences.votes import Ints, Votes, members
 from game.metrics import Floats
 from levels.userfiles.errors import InputError
+from levels.userfiles.wording import counted
 
 MOST_LINKED = 5_000
 _PRIOR = 1 / 2.5**2  # the precision of a normal prior under which odds past 100 to 1 against the average are rare
@@ -29,18 +30,32 @@ class Placing:
     losses: int
     set: int
     shrunk: bool
+    unclear: int
 
 
-def scale(votes: Votes, progress: Callable[[int, int], object] = lambda done, total: None) -> list[Placing]:
-    """Each item, the best first within each set of items that clear votes link. `progress` counts items."""
-    winner, loser, count = votes.winner, votes.loser, len(votes.ids)
-    kept = votes.clear & (winner != loser)
-    winner, loser, people = winner[kept], loser[kept], votes.participant[kept]
+def scale(
+    votes: Votes, progress: Callable[[int, int], object] = lambda done, total: None, *, halves: bool = False
+) -> list[Placing]:
+    """Each item, the best first within each set of items that the votes link. `progress` counts items.
+
+    With `halves`, an unclear vote is half a win for each of its items. Otherwise it is dropped.
+    """
+    count = len(votes.ids)
+    clear, unclear = (votes[kind & (votes.left != votes.right)] for kind in (votes.clear, ~votes.clear))
+    parts = [(clear.winner, clear.loser, clear.participant)]
+    if halves:
+        parts += [
+            (unclear.left, unclear.right, unclear.participant),
+            (unclear.right, unclear.left, unclear.participant),
+        ]
+    winner, loser, people = map(np.concatenate, zip(*parts, strict=True))
+    weights = np.where(np.arange(len(winner)) < len(clear), 1, 0.5)
     sets, set_of = _components(winner, loser, count, "weak")
     circle_of = _components(winner, loser, count, "strong")[1]
     if (largest := np.bincount(set_of).max()) > MOST_LINKED:
         raise InputError(f"a scale may link {MOST_LINKED:,} items at most, and these votes link {largest:,}.")
-    wins, losses = np.bincount(winner, minlength=count), np.bincount(loser, minlength=count)
+    wins, losses = np.bincount(clear.winner, minlength=count), np.bincount(clear.loser, minlength=count)
+    draws = np.bincount(np.append(unclear.left, unclear.right), minlength=count)
     level_of = np.empty(count, np.intp)
     level_of[votes.right], level_of[votes.left] = votes.level, votes.level
     on_several = {item for side in (votes.left, votes.right) for item in np.unique(side[level_of[side] != votes.level])}
@@ -50,7 +65,7 @@ def scale(votes: Votes, progress: Callable[[int, int], object] = lambda done, to
     for number, (items, among) in enumerate(sorted(linked, key=lambda each: level_of[each[0][0]]), 1):
         # The likelihood has a maximum only if every item beat every other, at least by way of others.
         prior = _PRIOR if np.ptp(circle_of[items]) else 0.0
-        ends = items.searchsorted(winner[among]), items.searchsorted(loser[among])
+        ends = items.searchsorted(winner[among]), items.searchsorted(loser[among]), weights[among]
         scores, errors = np.zeros(1), None
         if len(among):
             scores, information = _fit(*ends, len(items), prior)
@@ -61,9 +76,19 @@ def scale(votes: Votes, progress: Callable[[int, int], object] = lambda done, to
             low, high = (None, None) if errors is None else (score + _Z * errors[place] * np.array([-1, 1])).tolist()
             level = "" if item in on_several else votes.levels[level_of[item]]
             record = int(wins[item]), int(losses[item])
-            found.append(Placing(votes.ids[item], level, score, low, high, *record, number, bool(prior)))
+            found.append(
+                Placing(votes.ids[item], level, score, low, high, *record, number, bool(prior), int(draws[item]))
+            )
     progress(count, count)
     return found
+
+
+def cautions(placings: Sequence[Placing]) -> Iterator[str]:
+    """What a reader of these scores must know."""
+    if len({each.set for each in placings}) > 1:
+        yield "No vote links the sets, so compare scores only within one."
+    if shrunk := sum(each.shrunk for each in placings):
+        yield f"Some items never lost to the rest, so a weak prior keeps {counted(shrunk, 'score')} finite (shrunk)."
 
 
 def _components(winner: Ints, loser: Ints, count: int, connection: str) -> tuple[int, Ints]:
@@ -73,12 +98,12 @@ def _components(winner: Ints, loser: Ints, count: int, connection: str) -> tuple
     return number, labels
 
 
-def _fit(winner: Ints, loser: Ints, count: int, prior: float) -> tuple[Floats, Any]:
+def _fit(winner: Ints, loser: Ints, weights: Floats, count: int, prior: float) -> tuple[Floats, Any]:
     """Centred scores by Newton's method, and the sparse matrix of their information."""
     from scipy.sparse import diags_array
     from scipy.sparse.linalg import LinearOperator, cg
 
-    wins = _summed(np.ones(len(winner)), winner, loser, count, count).tocoo()
+    wins = _summed(weights, winner, loser, count, count).tocoo()
 
     def loss(scores: Floats) -> float:
         return float(wins.data @ np.logaddexp(0, scores[wins.col] - scores[wins.row]) + prior * scores @ scores / 2)
@@ -105,10 +130,10 @@ def _fit(winner: Ints, loser: Ints, count: int, prior: float) -> tuple[Floats, A
     return scores - scores.mean(), information
 
 
-def _slopes(scores: Floats, winner: Ints, loser: Ints, people: Ints) -> Any:
+def _slopes(scores: Floats, winner: Ints, loser: Ints, weights: Floats, people: Ints) -> Any:
     """How hard each person's votes pull on each score: (people, items), sparse."""
     distinct, person = np.unique(people, return_inverse=True)
-    upset, shape = _upset(scores[winner] - scores[loser]), (len(distinct), len(scores))
+    upset, shape = weights * _upset(scores[winner] - scores[loser]), (len(distinct), len(scores))
     return _summed(upset, person, winner, *shape) - _summed(upset, person, loser, *shape)
 
 

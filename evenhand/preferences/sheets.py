@@ -108,5 +108,7 @@ def _cell(value: object) -> str:
     """In a column with a gap, pandas turns the id 1 into 1.0. As numbers they are the same."""
     if isinstance(value, str):
         return " ".join(value.split())
+    if isinstance(value, list | tuple):  # a bundle, in a table of choices
+        return " + ".join(map(_cell, value))
     text = " ".join(str(value).split())
     return "" if text in ("None", "nan", "<NA>", "NaT") else text.removesuffix(".0")

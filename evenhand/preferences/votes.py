@@ -105,6 +105,11 @@ class Votes:
         places = zip(self.conditions, members(self.condition, len(self.conditions)), strict=True)
         return {name: which for name, which in places if name}
 
+    def without_other_items(self) -> Self:
+        """With only the ids that these votes name."""
+        items, (left, right) = np.unique([self.left, self.right], return_inverse=True)
+        return replace(self, ids=[self.ids[item] for item in items], left=left, right=right)
+
     def rows(self, records: Iterable[object]) -> list[Row]:
         """Results from simulated votes say so in every row."""
         mark = {"simulated": True} if self.simulated else {}

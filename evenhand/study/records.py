@@ -47,14 +47,15 @@ class Participant:
     excluded: bool
     votes: int
     joined: str
-    prolific_pid: str | None
-    study_id: str | None
-    session_id: str | None
+    parameters: Mapping[str, str]
+    """What was kept from their link, by its name in lower case."""
     answers: Mapping[str, str | int]
     """By the question's name, the closing ones too. A rating is a number. A skipped question has no entry."""
     condition: str = ""
     runs: int = 0
     """The levels played to their end, without the practice."""
+    empty_runs: int = 0
+    """Those in which they delivered nothing."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,9 @@ def read_participants(study: Study) -> list[Participant]:
     with _store_of(study) as store, store.transaction(write=False) as db:
         rows = db.execute(
             "SELECT *, (SELECT count(choice) FROM showings WHERE participant = participants.id) AS votes, "
-            "(SELECT count(log) FROM plays WHERE participant = participants.id AND trial > 0) AS runs "
+            "(SELECT count(log) FROM plays WHERE participant = participants.id AND trial > 0) AS runs, "
+            "(SELECT count(log) FROM plays WHERE participant = participants.id AND trial > 0 "
+            "AND NOT json_array_length(log, '$.deliveries')) AS empty_runs "
             "FROM participants ORDER BY id"
         ).fetchall()
     return [
@@ -137,12 +140,11 @@ def read_participants(study: Study) -> list[Participant]:
             excluded=bool(row["excluded"]),
             votes=row["votes"],
             joined=_moment(row["joined"]),
-            prolific_pid=row["prolific_pid"],
-            study_id=row["study_id"],
-            session_id=row["session_id"],
+            parameters={name.lower(): value for name, value in json.loads(row["parameters"]).items()},
             answers=json.loads(row["answers"]),
             condition=row["condition"],
             runs=row["runs"],
+            empty_runs=row["empty_runs"],
         )
         for row in rows
     ]

@@ -22,14 +22,19 @@ from recorder.options import CameraName, Options
 MAX_VIDEOS = 1_000
 MAX_PLAYED = 50
 _TEMPLATE = Path(__file__).with_name("study.toml.jinja")
-_COLUMNS = ("participant", "id", "status", "excluded", "votes", "joined", "prolific_pid", "study_id", "session_id")
+PROLIFIC = ("prolific_pid", "study_id", "session_id")
+_COLUMNS = ("participant", "id", "status", "excluded", "votes", "joined", *PROLIFIC)
+_OF_THE_FORMS = (
+    *("again", "choice", "comment", "condition", "consent", "failed", "least", "left_plays", "most", "next", "notice"),
+    *("right_plays", "ticket", "why"),
+)
 _RIGHT_TO_LEFT = (
     *("ar", "arc", "ary", "arz", "azb", "ckb", "dv", "fa", "he", "iw", "ks", "nqo", "pnb", "prs", "ps", "sd", "syr"),
     *("ug", "ur", "yi", "adlm", "arab", "aran", "hebr", "nkoo", "rohg", "syrc", "thaa"),
 )
 # Stored studies hold these keys, so none may go away.
 _PLAY_WORDS = {key: text for key, text in PLAY_WORDS.items() if key not in ("task", "saved", "scores_later")}
-_BEFORE_A_CONDITION = ("consent", "no_consent", "full")
+_BEFORE_A_CONDITION = ("consent", "no_consent", "full", "on_hold")
 
 
 def _matching(pattern: str, rule: str) -> AfterValidator:
@@ -52,6 +57,7 @@ _Lines = Annotated[str, Field(strict=True), AfterValidator(lambda text: unicoded
 _Prose = Annotated[_Lines, _matching(r"(?s).+", "some text")]
 _Link = Annotated[Text, _matching(r"(https?://[\w.:-]+([/?#]\S*)?)?", "empty, or an address that begins with https://")]
 _VideoId = Annotated[Text, _matching(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", "letters, digits and hyphens")]
+_Parameter = Annotated[Text, _matching(r"(?!q-|q\d+$)[A-Za-z][A-Za-z0-9_.-]{0,63}", 'a name in a link, such as "id"')]
 _Scale = Annotated[tuple[Name, Name, Annotated[int, Field(strict=True, ge=2, le=11)]], BeforeValidator(_three_entries)]
 When = Literal["before", "after"]
 
@@ -73,6 +79,7 @@ class Play(Schema):
     practice: Name | None = None
     cues: Cueing = "plain"
     ask_why: StrictBool = True
+    choose_first: StrictBool = False
     players: Annotated[int, Field(strict=True, ge=0, le=100_000)] = 0
     """Where there are no pairs to fill, a condition is full with this many people. 0 is no limit."""
 
@@ -109,6 +116,7 @@ class Settings(Schema):
     hold_minutes: Annotated[Number, Field(gt=0, le=10_080)]
     hat_check: StrictBool
     require_id: StrictBool
+    id_parameters: Annotated[list[_Parameter], Field(max_length=20)]
     exits: dict[str, _Link]
     texts: dict[str, _Prose]
     words: dict[str, _Prose]
@@ -135,6 +143,7 @@ def read_settings(path: Path) -> Settings:
         settings = check(Settings, _with_defaults(toml_keys(text, "study")))
         _check_questions(settings.questions)
         _check_conditions(settings)
+        _check_parameters(settings)
         _refuse_repeats("videos, ids", settings.videos.ids)
         return settings
 
@@ -205,6 +214,18 @@ def _check_questions(questions: list[Question]) -> None:
             raise InputError(f"{place}: it has both {given[0]} and {given[1]}. Remove one.")
         if question.range and question.range[0] > question.range[1]:
             raise InputError(f"{place}: the range should be [lowest, highest], not {list(question.range)}.")
+
+
+def _check_parameters(settings: Settings) -> None:
+    _refuse_repeats("id_parameters", settings.id_parameters)
+    for name in (name for name in settings.id_parameters if name.lower() in _OF_THE_FORMS):
+        raise InputError(
+            f"id_parameters: the survey itself uses {name!r}. Give it another name in your link, and here."
+        )
+    if settings.require_id and not settings.id_parameters:
+        raise InputError(
+            'require_id is true, but id_parameters is empty, so nobody could begin. Name one, like ["id"].'
+        )
 
 
 def _check_conditions(settings: Settings) -> None:

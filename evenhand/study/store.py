@@ -9,11 +9,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-from levels.userfiles.databases import connect, migrate, version_of
+from levels.userfiles.databases import connect, how_to_restore, is_damaged, migrate, version_of
 from levels.userfiles.errors import InputError
 from levels.userfiles.writing import writing
 
-VERSION = 2
+VERSION = 3
 _APPLICATION = int.from_bytes(b"EvHd")
 _MIGRATIONS = Path(__file__).with_name("migrations")
 """N.sql takes a database from version N - 1 to version N. A released one never changes."""
@@ -92,6 +92,7 @@ class Store:
 
     def erase(self, participant: int) -> None:
         """They are also erased from the migrations' backups and from the write-ahead log, which keeps deleted rows."""
+        self._remove_drafts()
         deletion = "DELETE FROM participants WHERE id = ?"
         with self.transaction() as db:
             for version in range(1, VERSION):
@@ -134,12 +135,21 @@ class Store:
                 self._db = _connect(None)
                 stored.backup(self._db)
         elif 0 < version < VERSION and (backup := self._backup(version)):
+            self._remove_drafts()
             with writing(backup) as draft, closing(_connect(draft)) as copy:
                 self._db.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")
         for number in range(version + 1, VERSION + 1):
             script = (_MIGRATIONS / f"{number}.sql").read_text(encoding="utf-8")
             migrate(self._db, number, f"PRAGMA application_id = {_APPLICATION}; {script}")
+
+    def _remove_drafts(self) -> None:
+        """A kill during a migration's backup leaves a hidden copy, perhaps with a log of its own."""
+        for draft in self._path.parent.glob(".evenhand-*.part*") if self._path else ():
+            try:
+                draft.unlink(missing_ok=True)
+            except OSError as error:
+                raise InputError(f"{draft}: cannot remove this unfinished copy: {error.strerror}.") from None
 
     def _backup(self, version: int) -> Path | None:
         return self._path.with_name(f"{self._path.name}.version-{version}") if self._path else None
@@ -149,10 +159,10 @@ class Store:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            raise InputError(
-                f"{self._path}: cannot use the study's database: {error}. "
-                "See that its folder can be written and the disk has room. If the file is damaged, restore a copy."
-            ) from error
+            mend = "See that its folder can be written and the disk has room."
+            if self._path and is_damaged(error):
+                mend = f"It is damaged. {how_to_restore(self._path)}"
+            raise InputError(f"{self._path}: cannot use the study's database: {error}. {mend}") from error
 
 
 def _is_frozen(path: Path | None) -> bool:

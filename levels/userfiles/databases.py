@@ -1,4 +1,4 @@
-"""How the SQLite databases of a class and a study are opened, and how each says its version."""
+"""The SQLite databases of a class and a study: opening them, their versions, and restoring a copy."""
 
 import secrets
 import sqlite3
@@ -26,6 +26,20 @@ def version_of(db: sqlite3.Connection, path: Path | None, newest: int) -> int:
     if version > newest:
         raise InputError(f"{path}: this has schema version {version}. Upgrade Evenhand to read it.")
     return version
+
+
+def is_damaged(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def how_to_restore(path: Path) -> str:
+    """SQLite would apply the old file's log to a copy that is simply put in its place, and so ruin both."""
+    name = path.name
+    return (
+        f"Do not copy a backup over this file. Stop Evenhand. Move {name} into a new folder, together with {name}-wal, "
+        f"{name}-shm and {name}-journal if they are there. Keep them: they hold the newest data. Only then copy your "
+        f"backup to {name}."
+    )
 
 
 def migrate(db: sqlite3.Connection, version: int, script: str) -> None:

@@ -21,6 +21,7 @@ from evenhand.study.folder import (
     FURTHER_PICTURES,
     SETTINGS,
     Study,
+    Video,
     log_path,
     read_study,
     study_folder,
@@ -36,7 +37,7 @@ from levels.level import Level
 from levels.userfiles.errors import InputError, log_note
 from levels.userfiles.paths import PathLike, listed
 from levels.userfiles.writing import check_writable, stem_of, write_new, writing
-from recorder.log import Log
+from recorder.log import HUMAN, Log
 from recorder.options import CameraName, Options
 
 
@@ -65,7 +66,8 @@ def create_study(
     It uses the `levels` and the levels of the `logs`, or else the paper's four. Each level gets its `logs`, and a run
     of each of the `strategies`. A level with none of these gets `count` runs (6) that differ as much as possible.
     `select="disagree"` prefers runs on which the metrics disagree. If you give your own runs, `select` and `count`
-    choose among those. If two runs would make the same video, it keeps one, and calls `on_warning`.
+    choose among those. If two runs would make the same video, it keeps one. `on_warning` hears of that, and of
+    whatever else could mislead.
 
     `restage` lets the scripted provider repeat a person's deliveries. `swap_colours` adds each level with its colours
     exchanged. `size`, `fps`, `camera` and `draft` are as for `record`. `jobs` is the number of processes.
@@ -100,11 +102,25 @@ def create_study(
             _begin(folder, runs, played, options)
         study = read_study(folder)
         _record(study, workers, progress)
+    for warning in _what_could_mislead(study):
+        (on_warning or log_note)(warning)
     return [
         {"id": video.id, "level": video.level, "provider": video.log.provider}
         | {"plan": deliveries_in_words(video.log), **scores_of(video.log)}
         for video in study.videos.values()
     ]
+
+
+def _what_could_mislead(study: Study) -> Iterator[str]:
+    first: dict[object, Video] = {}
+    for video in study.videos.values():
+        if (twin := first.setdefault((video.level, deliveries_in_words(video.log)), video)) is not video:
+            yield (
+                f"on {video.level}, {twin.log.provider} ({twin.id}) and {video.log.provider} ({video.id}) make the "
+                f"same deliveries. Remove one from {SETTINGS}, unless you want that pair as a control."
+            )
+    if any(video.log.provider == HUMAN for video in study.videos.values()):
+        yield "how a person moves may sway the votes. --restage leaves only their deliveries."
 
 
 @contextmanager

@@ -2,17 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
-from evenhand.preferences.agreement import ENOUGH_PEOPLE, ENOUGH_VOTES, agreement, beaten_by, contests, enough, split
+from evenhand.preferences.agreement import (
+    ENOUGH_PEOPLE,
+    ENOUGH_VOTES,
+    agreement,
+    beaten_by,
+    contests,
+    enough,
+    near_ties,
+    split,
+)
 from evenhand.preferences.contrast import contrasts
 from evenhand.preferences.learning import Lesson, learn
 from evenhand.preferences.selection import Search
 from evenhand.preferences.svm import Svm
 from evenhand.preferences.votes import TOTAL, Ints
-from evenhand.reports.estimates import SIGNIFICANT
+from evenhand.reports.estimates import SIGNIFICANT, holm
+from evenhand.study.results.cells import clearest, holm_in_words
 from evenhand.study.results.findings import Findings, verdicts_in
 from game.metrics import TIE
 from levels.userfiles.errors import InputError
@@ -24,11 +34,11 @@ MOST_COMPARED = 16  # conditions; more would make thousands of contrasts
 
 
 class Analysis:
-    def __init__(self, findings: Findings, seed: int) -> None:
-        self.findings, self.votes = findings, findings.votes
+    def __init__(self, findings: Findings, seed: int, within: float = 0) -> None:
+        self.findings, self.votes, self.within = findings, findings.votes, within
         self.clear = int(self.votes.clear.sum())
         self.lesson = self._learn(seed)
-        self.seed, self.verdicts = seed, verdicts_in(self.votes, findings.scores, findings.metrics)
+        self.seed, self.verdicts = seed, verdicts_in(self.votes, findings.scores, findings.metrics, within)
         """Without the learned metric."""
         parts = list(split(self.votes, self.verdicts))
         self.by_condition = {name: agreement(votes, verdicts, seed=seed) for name, votes, verdicts in parts}
@@ -41,9 +51,12 @@ class Analysis:
             verdicts["learned (held out)"] = self.lesson.verdicts
         self.agreement = agreement(self.votes, verdicts, seed=seed)
         self.contests = contests(self.votes, verdicts)
-        totals = {each.metric: each.c for each in self.agreement if each.level == TOTAL and each.c is not None}
-        self.ranking = dict(sorted(totals.items(), key=lambda item: -item[1]))
+        totals = [each for each in self.agreement if each.level == TOTAL and each.c is not None]
+        self.ranking = dict(sorted(((each.metric, each.c or 0.0) for each in totals), key=lambda item: -item[1]))
         """Each metric's c(z) on all the votes, the best first."""
+        raised = cast(list[float], holm([each.p_participants for each in totals]))
+        self.p_holm = {each.metric: p for each, p in zip(totals, raised, strict=True)}
+        """Each metric's against chance: the best of many needs a stricter test."""
 
     def headline(self) -> str:
         study, runs, said = self.findings.study, self.findings.runs, []
@@ -56,7 +69,7 @@ class Analysis:
             if self.clear < ENOUGH_VOTES:
                 said.append("That is too few to say which metric agrees with them.")
             else:
-                said.append(self.difference() if self.contrasts else self._leader())
+                said.append(self.difference() if self.contrasts else self.leader())
         if runs or not study.pairs:
             players, levels = {run.participant for run in runs}, {run.log.level.name for run in runs}
             who = counted(len(players), "participant")
@@ -68,21 +81,26 @@ class Analysis:
         sound = [each for each in self.contrasts if each.a not in self.thin and each.b not in self.thin]
         if not sound:
             return "The votes or participants are too few to compare the conditions."
-        shown = [each for each in sound if each.p_holm < SIGNIFICANT]
-        if not shown:
-            return "These votes do not show that the conditions differ in what people find fair."
-        best = max(shown, key=lambda each: abs(each.difference))
+        if not (best := clearest(sound)):
+            without = f" That leaves out {in_words(self.thin)}, with too few votes or people." if self.thin else ""
+            return f"These votes do not show that the conditions differ in what people find fair.{without}"
         return (
-            f"The conditions differ, most of all in the agreement with {best.metric}: c(z) is {best.c_a:z.2f} in "
-            f"{best.a} and {best.c_b:z.2f} in {best.b}."
+            f"The conditions differ, most clearly in the agreement with {best.metric}: c(z) is {best.c_a:z.2f} in "
+            f"{best.a} and {best.c_b:z.2f} in {best.b} ({holm_in_words(best.p_holm)})."
         )
 
-    def _leader(self) -> str:
-        best, c = next(iter(self.ranking.items()))
-        p = next(each.p for each in self.agreement if (each.metric, each.level) == (best, TOTAL))
-        if c <= 0 or p is None or p * len(self.ranking) >= SIGNIFICANT:  # the best of many needs a stricter test
+    def leader(self) -> str:
+        """Which metric agrees best with the votes."""
+        shown = [name for name, c in self.ranking.items() if c > 0 and self.p_holm[name] < SIGNIFICANT]
+        if not shown:
             return "No metric agrees with them clearly better than chance."
+        c = max(self.ranking.values())
         tied = [name for name, other in self.ranking.items() if c - other < TIE]
+        if not set(tied) <= set(shown):
+            return (
+                f"The agreement is highest for {in_words(tied, 20)}, with c(z) = {c:.2f}, but it is clearly better "
+                f"than chance only for {in_words(shown, 20)}."
+            )
         rest = self.ranking.keys() - tied
         close = len(rest.difference(set.intersection(*(set(beaten_by(name, self.contests)) for name in tied))))
         which, their = (", which tie at", "their") if tied[1:] else (", with", "its")
@@ -90,7 +108,7 @@ class Analysis:
         return f"The agreement is highest for {in_words(tied, 20)}{which} c(z) = {c:.2f}{doubt}."
 
     def warnings(self) -> list[str]:
-        warnings = self.findings.warnings()
+        warnings = [*self.findings.warnings(), *near_ties(self.votes, self.findings.scores, self.within)]
         if len(self.votes) and self.clear < ENOUGH_VOTES:
             warnings.append(
                 f"Too few votes: it takes about {ENOUGH_VOTES} clear ones to detect even a strong agreement, and the "
@@ -98,8 +116,8 @@ class Analysis:
             )
         elif len(self.votes) and self.votes.people < ENOUGH_PEOPLE:
             warnings.append(
-                f"Too few participants: with {self.votes.people}, the intervals are too narrow and the p-values "
-                "describe these people only."
+                f"Too few participants: with {self.votes.people}, the intervals are too narrow, and the tests "
+                "can show only the strongest effects."
             )
         elif self.thin:
             warnings.append(

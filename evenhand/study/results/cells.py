@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from evenhand.preferences.agreement import Agreement
 from evenhand.preferences.contrast import Contrast
 from evenhand.reports.cells import figure, p_value, span
+from evenhand.reports.estimates import SIGNIFICANT
 from evenhand.reports.page import Table
 from evenhand.tables import Row
 
@@ -14,19 +15,30 @@ _UNFOLDED = 3
 
 def agreement_cells(a: Agreement) -> Row:
     counts: Row = {"match": a.match, "mismatch": a.mismatch, "ties": a.ties}
-    return counts | {"c(z)": figure(a.c, "z.2f"), "95% interval": span(a.low, a.high, "z.2f"), "p": p_value(a.p)}
+    counts |= {"c(z)": figure(a.c, "z.2f"), "95% interval": span(a.low, a.high, "z.2f")}
+    return counts | {"p, binomial": p_value(a.p), "p": p_value(a.p_participants)}
 
 
-def contrast_tables(what: str, heading: str, found: Iterable[Contrast]) -> list[Table]:
+def contrast_tables(what: str, heading: str, found: Iterable[Contrast], form: str = "z.2f") -> list[Table]:
     """One for each pair of conditions. `what` is compared, and `heading` stands above the contrasts' names."""
     pairs: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
     for c in found:
         pairs[c.a, c.b].append(
-            {heading: c.metric, f"in {c.a}": figure(c.c_a, "z.2f"), f"in {c.b}": figure(c.c_b, "z.2f")}
-            | {"difference": figure(c.difference, "z.2f"), "95% interval": span(c.low, c.high, "z.2f")}
+            {heading: c.metric, f"in {c.a}": figure(c.c_a, form), f"in {c.b}": figure(c.c_b, form)}
+            | {"difference": figure(c.difference, form), "95% interval": span(c.low, c.high, form)}
             | {"p": p_value(c.p), "p, Holm": p_value(c.p_holm)}
         )
     return [Table(f"{what}: {a} against {b}", rows, folded=len(pairs) > _UNFOLDED) for (a, b), rows in pairs.items()]
+
+
+def clearest(found: Iterable[Contrast]) -> Contrast | None:
+    """Of the differences that are shown, the one with the least p. Of several, the largest."""
+    shown = [each for each in found if each.p_holm < SIGNIFICANT]
+    return min(shown, key=lambda each: (each.p, -abs(each.difference)), default=None)
+
+
+def holm_in_words(p: float) -> str:
+    return f"Holm's p {'' if p < 0.001 else '= '}{p_value(p)}"
 
 
 def condition_in_words(name: str) -> str:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
@@ -20,18 +20,21 @@ _METHOD = (
     "These pairs of runs got clear votes in both colourings. One run of each pair leaves the named group better off "
     "against the rest. The table gives the share of the votes that chose that run, with the group in its own colour "
     "and in the swapped one. If colour does not matter, the two are alike. p is from the Cochran-Mantel-Haenszel "
-    "test, pair by pair, which treats the votes as independent. It tests whether people favour one colour, not every "
-    "way in which colour could matter."
+    "test, pair by pair, with a wider spread if one person's votes are alike. It tests whether people favour one "
+    "colour, not every way in which colour could matter."
 )
+
+
+Side = tuple[Sequence[str], Sequence[str]]
+"""In one colouring, who voted for the run that favours the group, and who for the other."""
 
 
 def colours(findings: Findings) -> list[Section]:
     """There is no section unless a level is there in two colourings."""
-    wins = Counter(
-        (vote.left, vote.right) if vote.choice == "left" else (vote.right, vote.left)
-        for vote in findings.records
-        if vote.choice in ("left", "right")
-    )
+    wins = defaultdict(list)
+    for vote in findings.records:
+        if vote.choice in ("left", "right"):
+            wins[(vote.left, vote.right) if vote.choice == "left" else (vote.right, vote.left)].append(vote.participant)
     levels = list(_twins(findings.study))
     if not levels:
         return []
@@ -45,15 +48,18 @@ def colours(findings: Findings) -> list[Section]:
                 counts.append((own, swapped))
                 pairs.append(
                     {"level": level, "better for the group": better[0].id, "worse": worse[0].id}
-                    | {"own colour": "{} to {}".format(*own), "swapped": "{} to {}".format(*swapped)}
+                    | {
+                        "own colour": "{} to {}".format(*map(len, own)),
+                        "swapped": "{} to {}".format(*map(len, swapped)),
+                    }
                 )
         if counts:
-            rows.append({"level": level, "group": group} | _compared(counts)[0])
+            rows.append({"level": level, "group": group} | compared(counts)[0])
             everything += counts
     title = "Did colour matter?"
     if not everything:
         return [Section(title, notes=["No suitable pair of runs has clear votes in both colourings yet."])]
-    total, p = _compared(everything)
+    total, p = compared(everything)
     verdict = (
         "The votes depend on the colours: the same runs were judged differently when the colours were swapped."
         if p < SIGNIFICANT
@@ -87,13 +93,20 @@ def _lead(group: str, video: Video) -> float:
     return fmean(final[receiver.name] for receiver in receivers if receiver.group == group) - fmean(final.values())
 
 
-def _compared(counts: Sequence[object]) -> tuple[Row, float]:
-    """`counts` has each pair's votes for and against, in each colouring. The shares weigh pairs as the test does."""
-    votes = np.array(counts, dtype=float)
+def compared(pairs: Sequence[tuple[Side, Side]]) -> tuple[Row, float]:
+    """Each pair has its voters in the own colours and in the swapped ones. The shares weigh pairs as the test does."""
+    votes = np.array([[list(map(len, side)) for side in pair] for pair in pairs], dtype=float)
     sizes, total = votes.sum(2), votes.sum((1, 2))
     weights = sizes.prod(1) / total
     own, swapped = np.average(votes[..., 0] / sizes, 0, weights).tolist()
     variance = float((weights * votes.sum(1).prod(1) / (total * (total - 1))).sum())
+    pulls: defaultdict[str, float] = defaultdict(float)  # each person's part of the test's sum
+    for pair, counts in zip(pairs, votes, strict=True):
+        swapped_share, against_share = counts[1].sum() / counts.sum(), counts[:, 1].sum() / counts.sum()
+        for is_swapped, is_against in itertools.product((0, 1), repeat=2):
+            for person in pair[is_swapped][is_against]:
+                pulls[person] += (is_swapped - swapped_share) * (is_against - against_share)
+    variance = max(variance, sum(pull**2 for pull in pulls.values()))
     difference, error = own - swapped, math.sqrt(variance) / weights.sum()
     p = math.erfc(max(abs(difference) * weights.sum() - 0.5, 0) / math.sqrt(2 * variance)) if variance else 1.0
     bounds = max(difference - 1.96 * error, -1), min(difference + 1.96 * error, 1)

@@ -7,6 +7,7 @@ from evenhand.preferences import plots
 from evenhand.preferences.agreement import Agreement
 from evenhand.preferences.votes import TOTAL
 from evenhand.reports.page import Plot, Section, Table
+from evenhand.study.folder import Study
 from evenhand.study.results.analysis import MOST_COMPARED, Analysis, grouped
 from evenhand.study.results.cells import agreement_cells, condition_in_words, contrast_tables
 from evenhand.study.results.findings import Findings, has_conditions, has_play
@@ -25,8 +26,17 @@ _METHOD = (
 
 def conditions(analysis: Analysis) -> list[Section]:
     findings, title = analysis.findings, "The conditions"
+    told = _told(findings.study)
     if not has_conditions(findings.study) and not analysis.by_condition:
-        return []
+        return (
+            [
+                Section(
+                    "The stories", ["A story is shown above a level's pairs, and before it is played."], tables=[told]
+                )
+            ]
+            if told.rows
+            else []
+        )
     sizes = Table("Who was in each", _sizes(findings))
     rows: list[Row] = [
         {"condition": name, "level": each.level, "metric": each.metric} | agreement_cells(each)
@@ -38,14 +48,30 @@ def conditions(analysis: Analysis) -> list[Section]:
         text = "Each participant was given one condition at random."
         if findings.study.pairs and len(analysis.by_condition) <= MOST_COMPARED:
             text += " Fewer than two conditions have clear votes, so there are none to compare."
-        return [Section(title, [" ".join([text, *_leaders(analysis)])], tables=[sizes, by_level])]
+        return [Section(title, [" ".join([text, *_leaders(analysis)])], tables=[told, sizes, by_level])]
     notes = []
     if len({findings.study.condition(name).levels for name in analysis.by_condition}) > 1:
         notes.append("The conditions judged different levels. A difference may come from the videos, not the people.")
     contrasts = sorted(analysis.contrasts, key=lambda each: (each.a, each.b, -abs(each.difference)))
-    tables = [sizes, *contrast_tables("c(z)", "metric", contrasts), by_level]
+    tables = [told, sizes, *contrast_tables("c(z)", "metric", contrasts), by_level]
     verdict = " ".join([analysis.difference(), *_leaders(analysis)])
     return [Section(title, [verdict, _METHOD], notes, _plots(analysis), tables)]
+
+
+def _told(study: Study) -> Table:
+    """The stories, and the texts that are not the same for everybody."""
+    rows, everybody = list[Row](), study.conditions.values()
+    for condition in everybody:
+        met = dict.fromkeys([*(level.name for level in condition.played), *condition.levels])
+        read = {f"the story of {level}": condition.stories.get(level) for level in met}
+        read |= {
+            f"the text “{key}”": text
+            for key, text in condition.texts.items()
+            if any(other.texts[key] != text for other in everybody)
+        }
+        where: Row = {"condition": condition.name} if condition.name else {}
+        rows += [where | {"as": what, "they read": text} for what, text in read.items() if text]
+    return Table("What they read, as study.toml has it now", rows)
 
 
 def _totals(found: Sequence[Agreement]) -> dict[str, float]:
@@ -69,7 +95,8 @@ def _sizes(findings: Findings) -> list[Row]:
     for name in dict.fromkeys([*findings.study.conditions, *people]):
         some = people.get(name, [])
         row: Row = {"condition": condition_in_words(name), "consented": len(some)}
-        row |= {"finished": sum(p.status == "finished" for p in some), "excluded": sum(p.excluded for p in some)}
+        row["excluded"] = sum(person.excluded for person in some)
+        row["finished"] = sum(person.status == "finished" and not person.excluded for person in some)
         if findings.study.pairs:
             row["votes"] = votes[name]
         if findings.runs or has_play(findings.study):
@@ -87,7 +114,7 @@ def _plots(analysis: Analysis) -> list[Plot]:
     for name, found in list(analysis.by_condition.items())[:_PANELS]:
         totals = {each.metric: each for each in found if each.level == TOTAL}
         panels[name] = [{"condition": name} | row for row in votes.rows(totals[metric] for metric in order)]
-    caption = "c(z) in each condition, with its 95% interval. Green: p is under 0.05."
+    caption = "c(z) in each condition, with its 95% interval. Green: p is under 0.05, with no correction."
     pairs = list(grouped(analysis.contrasts, lambda each: f"{each.a} \N{MINUS SIGN} {each.b}").items())[:_PANELS]
     everywhere = set(order).intersection(*({each.metric for each in found} for _, found in pairs))
     differences = {

@@ -14,6 +14,7 @@ from evenhand.study.making.runs import deliveries_in_words, provider_in_words
 from evenhand.study.records import PlayedRun
 from evenhand.study.results.earlier import Exported, remove, with_added_columns
 from evenhand.study.results.findings import OF_A_RUN, Findings, has_conditions, has_play, level_of, read_findings
+from evenhand.study.settings import PROLIFIC
 from evenhand.tables import Columns, Row, csv_file
 from levels.userfiles.errors import InputError, log_note
 from levels.userfiles.paths import PathLike
@@ -25,7 +26,7 @@ _VOTES, _ITEMS, _FEATURES, _PEOPLE, _RUNS = "votes.csv", "items.csv", "features.
 _LOGS = "logs"
 _LOG = re.compile(r"p\d+-\d+-.*\.json")
 _VOTE = ("participant", "level", "left", "right", "choice", "comment", "time", "seconds", "left_plays", "right_plays")
-_PARTICIPANT = ("participant", "status", "excluded", "votes", "joined", "prolific_pid", "study_id", "session_id")
+_PARTICIPANT = ("participant", "status", "excluded", "votes", "joined")
 _FILE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".json", ".html", ".zip")
 _YES_OR_NO = {True: "yes", False: "no"}  # Excel would save true and false in its own language
 
@@ -170,14 +171,19 @@ def _videos(findings: Findings) -> dict[str, Row]:
 
 
 def _participants(findings: Findings) -> Exported:
-    """Answers to a question that has since left study.toml keep their column."""
+    """A question or a parameter that has since left study.toml keeps its column."""
     questions = [question.name for question in findings.study.settings.questions]
     real = findings.participants if findings.simulation is None else []
     questions += [name for person in real for name in person.answers]
-    further = ["condition", "runs"] if findings.runs or has_play(findings.study) else ["condition"]
+    further = ["condition", "runs", "empty_runs"] if findings.runs or has_play(findings.study) else ["condition"]
     further = [name for name in further if name not in map(str.casefold, questions)]
+    kept = [*PROLIFIC, *map(str.lower, findings.study.settings.id_parameters)]
+    kept += [name for person in real for name in person.parameters]
+    taken = {*_PARTICIPANT, *further, *map(str.casefold, questions)}
+    links = {f"link_{name}" if name in taken else name: name for name in kept}
     people: list[Row] = [
         {name: vars(person)[name] for name in (*_PARTICIPANT[1:], *further)}
+        | {column: person.parameters.get(name) for column, name in links.items()}
         | {"participant": person.id, "excluded": _YES_OR_NO[person.excluded], **person.answers}
         for person in real
     ]
@@ -187,7 +193,7 @@ def _participants(findings: Findings) -> Exported:
             {"participant": name, "status": "simulated", "votes": count, "condition": condition}
             for (name, condition), count in counts.items()
         ]
-    blank: Row = dict.fromkeys([*_PARTICIPANT, *questions, *further])
+    blank: Row = dict.fromkeys([*_PARTICIPANT, *links, *questions, *further])
     return Exported([blank | person for person in people], list(blank), ["participant"], ["status"])
 
 

@@ -153,9 +153,9 @@ def metrics_for(study: Study, further: Sequence[Score]) -> list[Score]:
     return list(metrics.values())
 
 
-def verdicts_in(votes: Votes, scores: ByVideo, metrics: Sequence[Score]) -> Verdicts:
+def verdicts_in(votes: Votes, scores: ByVideo, metrics: Sequence[Score], within: float = 0) -> Verdicts:
     """If lower is better for a metric, it is reversed and named like "less waste"."""
-    verdicts = dict(verdicts_of(votes, scores))
+    verdicts = dict(verdicts_of(votes, scores, within))
     for metric in metrics:
         if metric.lower_is_better and metric.name in verdicts:
             verdicts[_heading(metric)] = -verdicts.pop(metric.name)

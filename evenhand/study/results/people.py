@@ -1,28 +1,33 @@
 """The parts of a study's report that are about its participants: who they were, and what they answered and wrote."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import fmean, median, stdev
 
 import numpy as np
 
 from evenhand.preferences import plots
-from evenhand.preferences.contrast import contrasts
+from evenhand.preferences.contrast import Contrast, contrasts
 from evenhand.reports.cells import figure
 from evenhand.reports.estimates import estimate_of
 from evenhand.reports.page import Plot, Section, Table
 from evenhand.study.records import Participant
 from evenhand.study.results.analysis import grouped, places_to_compare
-from evenhand.study.results.cells import condition_in_words, contrast_tables
+from evenhand.study.results.cells import clearest, condition_in_words, contrast_tables, holm_in_words
 from evenhand.study.results.findings import Findings
 from evenhand.study.settings import Question
 from evenhand.tables import Row
+from game.metrics import Floats
 from levels.userfiles.wording import counted
 
 Answers = Mapping[str, Sequence[str | int]]
 """By condition."""
 
 _EVERYBODY = "everybody"
+_METHOD = (
+    "The conditions are compared by shuffling the participants between them. Holm's p is corrected for all the tests "
+    "in this section."
+)
 
 
 def participants(findings: Findings) -> Section:
@@ -30,33 +35,60 @@ def participants(findings: Findings) -> Section:
         return Section("Participants", ["None: the votes are simulated, so there are no demographics or comments."])
     everybody, people = findings.participants, _counted_in(findings)
     failed = sum(person.status == "failed-check" for person in everybody)
-    did = "voted or played" if findings.runs else "cast the votes"
+    did = "played" if not findings.study.pairs else "voted or played" if findings.runs else "cast the votes"
     text = (
         f"Of {len(everybody):,} who consented, {len(people):,} {did} in this report, and the tables describe "
-        f"those. Excluded: {sum(person.excluded for person in everybody):,}. Failed the hat check: {failed:,}."
+        f"those. Excluded: {sum(person.excluded for person in everybody):,}."
     )
+    if failed or findings.study.settings.hat_check:
+        text += f" Failed the hat check: {failed:,}."
     questions = [question for question in findings.study.settings.questions if not _is_an_outcome(question)]
     return Section("Participants", [text], tables=[_table(each, _answers(each, people)) for each in questions])
 
 
 def ratings(findings: Findings, seed: int) -> list[Section]:
-    people, tables, drawn, numbers = _counted_in(findings), [], [], {}
+    people, tables, drawn = _counted_in(findings), [], []
+    numbers, shares = dict[str, Floats](), dict[str, Floats]()
     for question in filter(_is_an_outcome, findings.study.settings.questions):
         if not (answers := _answers(question, people)):
             continue
         tables.append(_table(question, answers))
+        given = [person.answers.get(question.name) for person in people]
         if rated := _numbers(answers):
-            numbers[question.name] = np.array([person.answers.get(question.name) for person in people], dtype=float)
+            numbers[question.name] = np.array(given, dtype=float)
+        elif question.choices:
+            shares |= {f"{question.name}: {choice}": chose for choice, chose in who_chose(question.choices, given)}
         if rated and question.scale:
             drawn.append(_plot(question, question.scale, rated))
             counts = _counts(list(map(str, range(1, question.scale[2] + 1))), answers)
             tables.append(Table(f"{question.name}: how many gave each rating", counts, folded=True))
     text = ["The answers of those who voted or played, without excluded people."]
     places = places_to_compare([person.condition for person in people])
-    if found := contrasts(numbers, np.arange(len(people)), places, seed=seed):
-        text.append("The conditions' means are compared by shuffling the participants between them.")
-        tables = [*contrast_tables("The mean answer", "question", found), *tables]
+    if found := contrasts(numbers | shares, np.arange(len(people)), places, seed=seed):
+        text = [_difference(found, shares), f"{text[0]} {_METHOD}"]
+        tables = [
+            *contrast_tables("The mean answer", "question", [each for each in found if each.metric not in shares]),
+            *contrast_tables("The share who chose it", "answer", [c for c in found if c.metric in shares], "z.0%"),
+            *tables,
+        ]
     return [Section("Ratings and closing questions", text, plots=drawn, tables=tables)] if tables else []
+
+
+def who_chose(offered: Sequence[str], given: Sequence[str | int | None]) -> Iterator[tuple[str, Floats]]:
+    """For each answer that is worth a test: 1 for those who gave it, 0 for the others, NaN for those who gave none."""
+    chosen = [str(answer) for answer in dict.fromkeys([*offered, *given]) if answer is not None and answer in given]
+    for choice in chosen[:1] if len(chosen) == 2 else chosen:  # of two, the second would repeat the first's test
+        yield choice, np.array([None if answer is None else str(answer) == choice for answer in given], dtype=float)
+
+
+def _difference(found: Sequence[Contrast], shares: Collection[str]) -> str:
+    if not (best := clearest(found)):
+        return "These answers do not show that the conditions differ."
+    what, form = ("share", ".0%") if best.metric in shares else ("mean", "z.2f")
+    return (
+        f"The conditions differ, most clearly in “{best.metric}”: the {what} is {best.c_a:{form}} in {best.a} and "
+        f"{best.c_b:{form}} in {best.b} ({holm_in_words(best.p_holm)})."
+    )
 
 
 def comments(findings: Findings) -> list[Section]:

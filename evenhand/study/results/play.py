@@ -32,7 +32,7 @@ def play(analysis: Analysis) -> list[Section]:
         return []
     sections = [_what_they_did(findings, analysis.seed)]
     if findings.records:
-        sections.append(_as_they_judge(findings, analysis.seed))
+        sections.append(_as_they_judge(findings, analysis.seed, analysis.within))
     return sections
 
 
@@ -105,7 +105,7 @@ def _differences(by_level: dict[str, list[tuple[str, Entry]]], keys: Sequence[st
     return contrasts(values, people, places_to_compare([condition for _, condition, _ in played]), seed=seed)
 
 
-def _as_they_judge(findings: Findings, seed: int) -> Section:
+def _as_they_judge(findings: Findings, seed: int, within: float) -> Section:
     paragraphs, notes = [], []
     if (like := likeness(findings, seed)) is not None:
         paragraphs.append(_in_words(like))
@@ -114,13 +114,14 @@ def _as_they_judge(findings: Findings, seed: int) -> Section:
     rows: list[Row] = [
         {"metric": each.metric, "people": each.people, "correlation": figure(each.rho, "z.2f")}
         | {"p": p_value(each.p), "p, Holm": p_value(each.p_holm)}
-        for each in correlations(findings)
+        for each in correlations(findings, seed, within)
     ]
     if rows:
         paragraphs.append(
             "Do people whose votes agree with a metric also play well by it? The table gives Spearman's correlation "
             "between a person's c(z) and the rank of their runs among the players of the same level. Both are taken "
-            "within the person's condition. With few votes for each person, expect it to be weak."
+            "within the person's condition, and p comes from shuffling the people there. With few votes for each "
+            "person, expect it to be weak."
         )
     else:
         notes.append("Too few people both voted and played, or they were too alike, to compare them by metric.")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from evenhand.names.metrics import MetricLike
+from evenhand.preferences.voting import checked_within
 from evenhand.reports.page import Destination
 from evenhand.study.results.earlier import remove
 from evenhand.study.results.findings import read_findings
@@ -26,6 +27,7 @@ def report_study(
     metrics: MetricLike | Iterable[MetricLike] = (),
     simulated: bool = False,
     neutral: bool = False,
+    within: float = 0,
     seed: int = 0,
     on_warning: Callable[[str], object] | None = None,
     progress: Callable[[int, int], object] | None = None,
@@ -33,23 +35,24 @@ def report_study(
     """Write the whole analysis as one HTML page, `out`, and return its rows of agreement, like `votes_agree`'s.
 
     `figures` is a folder for the plots. They replace those of an earlier report. `progress` is called with the plots
-    done and their total. The other options are as for `export_study`. `on_warning` is also called if there are too
-    few votes.
+    done and their total. Scores that are `within` this much of each other tie. `on_warning` gets every note on the
+    page. The other options are as for `export_study`.
     """
     from evenhand.study.results.analysis import Analysis
-    from evenhand.study.results.sections import sections_of  # loads Matplotlib
+    from evenhand.study.results.sections import caveats_in, sections_of  # loads Matplotlib
 
     destination, seed = Destination.of(out, figures), whole_number(seed, "seed", 0)
+    within = checked_within(within)
     if destination is None:
         raise InputError("name an .html file for the report, or a folder for its figures.")
-    analysis = Analysis(read_findings(folder, metrics, simulated=simulated, neutral=neutral), seed)
+    analysis = Analysis(read_findings(folder, metrics, simulated=simulated, neutral=neutral), seed, within)
     title, sections = analysis.findings.study.settings.title, sections_of(analysis)
     if destination.figures:
         _remove_plots(destination.figures)
     destination.write(
         f"Simulated votes: {title}" if analysis.votes.simulated else title, analysis.headline(), sections, progress
     )
-    for warning in analysis.warnings():
+    for warning in caveats_in(sections):
         (on_warning or log_note)(warning)
     return analysis.votes.rows(analysis.agreement)
 

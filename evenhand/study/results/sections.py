@@ -1,16 +1,19 @@
 """The sections of a study's report."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
+import numpy as np
+
 from evenhand.names.models import Learned
 from evenhand.preferences import plots as vote_plots
-from evenhand.preferences.agreement import ENOUGH_VOTES, binomial_p, standing
+from evenhand.preferences.agreement import ENOUGH_VOTES, participants_p, standing
 from evenhand.preferences.features import PAPER, RIVALS
 from evenhand.preferences.learning import explanation
-from evenhand.preferences.scaling import scale
-from evenhand.preferences.votes import LEFT, RIGHT, TOTAL
+from evenhand.preferences.scaling import cautions, scale
+from evenhand.preferences.votes import LEFT, RIGHT, TOTAL, Votes
 from evenhand.reports.cells import figure, p_value, span
 from evenhand.reports.page import Section, Table, introduction
 from evenhand.study.making.runs import deliveries_in_words, provider_in_words
@@ -22,9 +25,10 @@ from evenhand.study.results.conditions import conditions
 from evenhand.study.results.findings import has_conditions, level_of
 from evenhand.study.results.play import play
 from evenhand.tables import Row
-from levels.userfiles.wording import counted
+from levels.userfiles.wording import counted, in_words
 
 _LEVELS_DRAWN = 9
+_POOLED = "This pools the conditions. Where they differ, their votes may cancel out."
 
 
 @dataclass(frozen=True)
@@ -41,8 +45,7 @@ def sections_of(analysis: Analysis) -> list[Section]:
     if analysis.clear:
         parts = [_agreement(analysis), _contests(analysis), _scale(analysis), *colours(findings), _learned(analysis)]
     if len(analysis.by_condition) > 1:
-        pooled = "This pools the conditions. Where they differ, their votes may cancel out."
-        parts = [replace(section, notes=[pooled, *section.notes]) for section in parts]
+        parts = [replace(section, notes=[_POOLED, *section.notes]) for section in parts]
     parts = [_answers(analysis), *conditions(analysis), *parts]
     if analysis.votes.simulated:
         parts = [
@@ -57,6 +60,19 @@ def sections_of(analysis: Analysis) -> list[Section]:
     return [*(part for part in parts if part.paragraphs or part.notes), *play(analysis), *about, glossary]
 
 
+def caveats_in(sections: Sequence[Section]) -> list[str]:
+    """Each note once, for those who do not read the page."""
+    notes = dict.fromkeys(note for section in sections for note in section.notes)
+    pooling = [section.title for section in sections if _POOLED in section.notes]
+    return [
+        f"In {in_words([f'“{title}”' for title in pooling])}: {note}" if note == _POOLED else note for note in notes
+    ]
+
+
+def side_bias_p(votes: Votes) -> float:
+    return participants_p(np.where(votes.choice == LEFT, 1.0, -1.0)[votes.clear], votes.participant[votes.clear])
+
+
 def _answers(analysis: Analysis) -> Section:
     votes, study, records = analysis.votes, analysis.findings.study, analysis.findings.records
     if not len(votes):
@@ -67,7 +83,7 @@ def _answers(analysis: Analysis) -> Section:
     if min(places) < max(places):
         each = f"{min(places)} to {each}"
     left, right = (int((votes.choice == side).sum()) for side in (LEFT, RIGHT))
-    bias = p_value(float(binomial_p(left, right)))
+    bias = p_value(side_bias_p(votes))
     seconds = [vote.seconds for vote in records if vote.seconds is not None]
     text = (
         "A vote says which of two videos of one level was fairer, or that both were fair, or both unfair. Only the "
@@ -89,8 +105,11 @@ def _agreement(analysis: Analysis) -> Section:
     drawn = {level: analysis.votes.rows(by_level[level]) for level in [TOTAL, *list(by_level)[:-1][:_LEVELS_DRAWN]]}
     paragraphs = [
         "c(z) says how well a metric agrees with the clear votes: 1 is always, and 0 is chance. It is the share of "
-        "votes for the video with the higher score, minus the share for the video with the lower score. p is from the "
-        "exact two-sided binomial test. The interval resamples whole participants. Both hold only for these videos.",
+        "votes for the video with the higher score, minus the share for the video with the lower score."
+        + (f" Scores within {analysis.within:g} of each other tie." if analysis.within else ""),
+        "One person's votes are alike, so p comes from flipping the signs of whole participants, and the interval from "
+        "drawing them again. Holm's p is corrected for testing every metric. The binomial p is the paper's: it takes "
+        "the votes as independent, so it is often too small. All of them hold only for these videos.",
         "Three scores are baselines that do not measure fairness: mean, deliveries and duration. A good metric should "
         "beat them. This is Table 3 of Grappiolo, Martínez and Yannakakis, with these and other scores added.",
     ]
@@ -106,9 +125,11 @@ def _agreement(analysis: Analysis) -> Section:
     caption = "c(z) with its 95% interval. Green: p is under 0.05, with no correction for the number of tests."
     if len(drawn) < len(by_level):
         caption += f" The first {_LEVELS_DRAWN} levels are drawn."
-    tables = [
-        Table("All levels together", [{"metric": each.metric, **agreement_cells(each)} for each in by_level[TOTAL]])
+    totals: list[Row] = [
+        {"metric": each.metric, **agreement_cells(each), "p, Holm": p_value(analysis.p_holm[each.metric])}
+        for each in by_level[TOTAL]
     ]
+    tables = [Table("All levels together", totals)]
     rows: list[Row] = [
         {"level": level, "metric": each.metric, "clear": each.judged, "equally fair": each.both_fair}
         | {"both unfair": each.both_unfair, **agreement_cells(each)}
@@ -142,7 +163,7 @@ def _contests(analysis: Analysis) -> Section:
 def _scale(analysis: Analysis) -> Section:
     videos, votes = analysis.findings.study.videos, analysis.votes
     found = grouped(scale(votes), lambda placing: placing.level)
-    plots, shown = [], list[Row]()
+    plots, shown, notes = [], list[Row](), []
     for level in votes.levels:
         sets, rows = list(dict.fromkeys(each.set for each in found[level])), []
         for each, row in zip(found[level], votes.rows(found[level]), strict=True):
@@ -155,17 +176,19 @@ def _scale(analysis: Analysis) -> Section:
             )
         caption = "Each video's provider and plan, and its score with the 95% interval."
         if len(sets) > 1:
-            caption += " No vote links the colours, so compare only within one."
-        if any(each.shrunk for each in found[level]):
-            caption += " Some never lost to the rest: a weak prior keeps them finite."
+            caption += " Each set of linked videos has its own colour."
+        notes += [f"The scale of {level}: {caution}" for caution in cautions(found[level])]
         plots.append(vote_plots.scale(caption, level, rows))
     text = (
         "Bradley-Terry scores, from the clear votes alone and with no metric. A lead of 1 means odds of 2.7 to 1 of "
         "being called fairer. Scores compare within a level only."
     )
-    return Section(
-        "The videos on a scale", [text], plots=plots[:_LEVELS_DRAWN], tables=[Table("Every video", shown, folded=True)]
-    )
+    if dropped := len(votes) - analysis.clear:
+        notes.append(
+            f"The scales leave out {counted(dropped, 'unclear vote')}, so the videos may be closer than they say. "
+            "`votes scale --ties half` on the export counts them."
+        )
+    return Section("The videos on a scale", [text], notes, plots[:_LEVELS_DRAWN], [Table("Every video", shown, True)])
 
 
 def _learned(analysis: Analysis) -> Section:

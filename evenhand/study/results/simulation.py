@@ -11,14 +11,14 @@ import numpy as np
 from evenhand.names.metrics import MetricLike, find_metric, find_metrics
 from evenhand.preferences.agreement import ENOUGH_PEOPLE, ENOUGH_VOTES, sign_of
 from evenhand.preferences.rehearsal import MOST_PEOPLE, POWER, ContrastForecast, Crowd, chances_of, forecast
-from evenhand.preferences.voting import real_number
+from evenhand.preferences.voting import checked_within, real_number
 from evenhand.reports.estimates import SIGNIFICANT
 from evenhand.study.folder import Study, read_study
 from evenhand.study.records import Choice, Simulation, Vote, save_simulation
 from evenhand.study.results.findings import ByVideo, has_conditions, metrics_for, scores_in
 from evenhand.tables import MAX_ROWS, Row
 from game.metrics import Floats
-from levels.userfiles.errors import InputError, brief, suggest, whole_number
+from levels.userfiles.errors import InputError, brief, log_note, suggest, whole_number
 from levels.userfiles.paths import PathLike, listed
 from levels.userfiles.wording import counted, in_words
 
@@ -52,23 +52,26 @@ def simulate_study(
     noise: float = 1.0,
     unclear: float = 0.39,
     votes_per_pair: int | None = None,
+    within: float = 0,
     seed: int = 0,
     on_summary: Callable[[str], object] | None = None,
+    on_warning: Callable[[str], object] | None = None,
 ) -> list[Row]:
     """Give a study simulated votes from people who judge by `metric`, and say how many votes and people it needs.
 
     Each condition can have its own metric: {"luck": "min", "merit": "mean"}, or a list like ["gc", "luck=min"].
     The votes replace earlier simulated ones, and stay apart from real ones. `noise` is how far a voter misjudges a
     pair, as a multiple of the typical difference within pairs. `unclear` is the share of "both" answers (the paper's).
-    `votes_per_pair` is by default the study's.
+    `votes_per_pair` is by default the study's. Scores that are `within` this much of each other tie.
 
     It returns a row for each condition and each of several study sizes, with the c(z) to expect. The `beats_` columns
     hold the chance that such a study shows the metric to be better than chance, or than another metric (p < 0.05).
     `contrast` is the chance that it shows a difference from each condition that has another metric.
-    `participants_needed` is the size that makes this chance 80%. `on_summary` gets the assumptions and that size.
+    `participants_needed` is the size that makes this chance 80%. `on_summary` gets the assumptions and that size,
+    and `on_warning` the assumptions.
     """
     noise, unclear = real_number(noise, "noise", 0, 1000), real_number(unclear, "unclear", 0, 0.95)
-    seed, study = whole_number(seed, "seed", 0), read_study(folder)
+    seed, within, study = whole_number(seed, "seed", 0), checked_within(within), read_study(folder)
     pairs = {name: found for name in study.conditions if (found := study.pairs_in(name))}
     if not pairs:
         raise InputError(f"{folder}: this study has no pairs of videos, and only votes can be simulated.")
@@ -86,11 +89,17 @@ def simulate_study(
         name: {video: score and signs.get(name, 1) * score for video, score in by_id.items()}
         for name, by_id in scores.items()
     }
-    arms = [_arm(study, name, find_metric(given[name]).name, fairness, noise, unclear) for name in pairs]
+    arms = [_arm(study, name, find_metric(given[name]).name, fairness, noise, unclear, within) for name in pairs]
     planted = in_words([f"{arm.metric} in {arm.condition}" if arm.condition else arm.metric for arm in arms])
     about = {"metric": planted, "noise": noise, "unclear": unclear, "votes_per_pair": count, "seed": seed}
     save_simulation(study, Simulation(about, list(_votes(study, arms, fairness, count, seed))))
     summary = _assumptions(study, arms)
+    for line in summary:
+        (on_warning or log_note)(line)
+    if arms[1:] and len({arm.metric for arm in arms}) == 1:
+        summary.append(
+            f"To see what a contrast needs, give a condition its own metric: --metric {arms[0].condition}=min."
+        )
     tests = len(scores) * math.comb(len(arms), 2)
     rows = [row for arm in arms for row in _rows(arm, arms, count, tests, seed, summary.append)]
     if on_summary:
@@ -118,7 +127,9 @@ def _by_condition(study: Study, given: object, names: Sequence[str]) -> dict[str
     return {name: own[name] if name in own else others[-1] for name in names}
 
 
-def _arm(study: Study, condition: str, metric: str, fairness: ByVideo, noise: float, unclear: float) -> _Arm:
+def _arm(
+    study: Study, condition: str, metric: str, fairness: ByVideo, noise: float, unclear: float, within: float
+) -> _Arm:
     pairs = study.pairs_in(condition)
     for video in dict.fromkeys(itertools.chain(*pairs)):
         if fairness.get(metric, {}).get(video) is None:
@@ -129,11 +140,12 @@ def _arm(study: Study, condition: str, metric: str, fairness: ByVideo, noise: fl
         for name, by_id in fairness.items()
     }
     own = leads[metric]
-    if not sign_of(own).any():
-        raise InputError(f"{study.folder}: {metric} is the same for all videos of a level. Choose another metric.")
-    chances = chances_of(own * abs(sign_of(own)) / abs(own).max(), noise, unclear)
+    if not sign_of(own, within).any():
+        mend = "Choose another metric, or lower --within." if within else "Choose another metric."
+        raise InputError(f"{study.folder}: {metric} is the same for all videos of a level. {mend}")
+    chances = chances_of(own * abs(sign_of(own, within)) / abs(own).max(), noise, unclear)
     each = min(study.settings.pairs_per_person or _PAIRS_PER_PERSON, len(pairs))
-    return _Arm(condition, metric, pairs, {name: sign_of(lead) for name, lead in leads.items()}, chances, each)
+    return _Arm(condition, metric, pairs, {name: sign_of(lead, within) for name, lead in leads.items()}, chances, each)
 
 
 def _votes(study: Study, arms: Sequence[_Arm], fairness: ByVideo, count: int, seed: int) -> Iterator[Vote]:
@@ -155,17 +167,12 @@ def _votes(study: Study, arms: Sequence[_Arm], fairness: ByVideo, count: int, se
 
 def _assumptions(study: Study, arms: Sequence[_Arm]) -> list[str]:
     source = "as pairs_per_person says" if study.settings.pairs_per_person else "since pairs_per_person is not set"
-    lines = [
+    return [
         f"This assumes {counted(max(arm.votes_per_person for arm in arms), 'vote')} per person, {source}.",
         f"A rehearsal shows nothing if `study report` would call it too small: under {ENOUGH_VOTES} clear votes, or "
         f"under {ENOUGH_PEOPLE} participants.",
         "Simulated people all think alike, so expect to need more. --noise makes them less sure.",
     ]
-    if arms[1:] and len({arm.metric for arm in arms}) == 1:
-        lines.append(
-            f"To see what a contrast needs, give a condition its own metric: --metric {arms[0].condition}=min."
-        )
-    return lines
 
 
 def _rows(
@@ -179,7 +186,7 @@ def _rows(
         tell(_need_in_words(arm, others, planned, strict, len(arms)))
     rivals, rows = {name: z for name, z in arm.z.items() if name != arm.metric}, []
     for size in sorted({*_SIZES, kept}):
-        found = forecast(arm.chances, size, arm.people(size), arm.z[arm.metric], rivals, seed)
+        found = forecast(arm.chances, size, arm.votes_per_person, arm.z[arm.metric], rivals, seed)
         powers = (each.power([arm.people(size), o.people(size)]) for each, o in zip(contrasts, others, strict=True))
         row: Row = {"votes_per_pair": size, "votes": size * len(arm.pairs), "participants": arm.people(size)}
         row |= {"c": found.c, "low": found.low, "high": found.high}

@@ -27,6 +27,11 @@ class Places(NamedTuple):
     def is_free(self) -> bool:
         return self.wanted is None or self.filled + self.held < self.wanted
 
+    @property
+    def is_on_hold(self) -> bool:
+        """Whether no place is free, but some would be if people who are under way gave up."""
+        return not self.is_free and self.filled < (self.wanted or 0)
+
 
 @dataclass(frozen=True)
 class Admission:

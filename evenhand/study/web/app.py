@@ -16,11 +16,12 @@ from evenhand.browser.site import DAY, new_site
 from evenhand.study.folder import CHECK_HATS, FURTHER_PICTURES, PICTURES, Study
 from evenhand.study.store import Store
 from evenhand.study.web import forms
-from evenhand.study.web.pages import address_with, participant_pages
+from evenhand.study.web.pages import participant_pages
+from evenhand.study.web.recruits import Recruit
 from evenhand.study.web.researcher import researcher_pages
-from evenhand.study.web.visits import Recruit, Visits
+from evenhand.study.web.visits import Visits
 
-_TROUBLES = ("trouble_text", "too_early", "bad_link", "needs_cookies", "not_found")
+_TROUBLES = ("trouble_text", "too_early", "bad_link", "round_gone", "needs_cookies", "not_found")
 
 
 def researcher_path(store: Store) -> str:
@@ -37,7 +38,7 @@ def survey_app(study: Study, store: Store, scratch: Store) -> Flask:
     app.jinja_env.globals["pictured"] = [key for key in FURTHER_PICTURES if study.picture(key).is_file()]
     app.jinja_env.filters["linked"] = _linked
     _serve_files(app, study)
-    _explain_trouble(app)
+    _explain_trouble(app, study)
 
     name, visits = f"evenhand-{store.fact('id')}", Visits(study, store)
     prepare(visits.rounds.levels.values())
@@ -54,25 +55,25 @@ def _linked(text: str) -> Markup:
     return Markup(urlize(text, rel="noreferrer", target="_blank"))
 
 
-def _explain_trouble(app: Flask) -> None:
+def _explain_trouble(app: Flask, study: Study) -> None:
     """A refusal's description may be the key of one of the study's words."""
 
     def recruit() -> Recruit:
         try:
-            return forms.recruit_of(request.values)
+            return Recruit.sent(request.values, study.settings.id_parameters)
         except HTTPException:
             return Recruit()
 
     def page(why: str | None, status: int) -> Response:
         why = why if why in _TROUBLES else "trouble_text"
-        return make_response(render_template("trouble.html", why=why, home=f"./{address_with(recruit())}"), status)
+        return make_response(render_template("trouble.html", why=why, home=f"./{recruit().query()}"), status)
 
     @app.errorhandler(HTTPException)
     def refusal(error: HTTPException) -> Response:
         why = "not_found" if error.code == 404 else error.description
         if request.method == "POST" and error.code != 404 and request.accept_mimetypes.best == "text/html":
             # A page that answers a form would make the browser's Back button ask to send that form again.
-            return redirect(f"trouble{address_with(recruit(), why=why if why in _TROUBLES else '')}", 303)
+            return redirect(f"trouble{recruit().query(why=why if why in _TROUBLES else '')}", 303)
         return page(why, error.code or 500)
 
     @app.get("/trouble")

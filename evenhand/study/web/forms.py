@@ -3,23 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from flask import abort
-
 from evenhand.browser.site import text_of
 from evenhand.study.settings import Question
-from evenhand.study.web.visits import Recruit
 
 LONGEST_COMMENT = 2000
 LONGEST_ANSWER = 255
-
-
-def recruit_of(fields: Mapping[str, str]) -> Recruit:
-    """An unfilled placeholder, {{%PROLIFIC_PID%}}, is refused: it would make all who came by it one person."""
-    given = {name.lower(): value.strip() for name, value in fields.items()}
-    recruit = Recruit(*(given.get(name) or None for name in Recruit._fields))
-    if not all(re.fullmatch(r"[A-Za-z0-9_.-]{1,100}", value) for value in recruit if value):
-        abort(400, "bad_link")
-    return recruit
 
 
 def field_of(question: Question) -> str:

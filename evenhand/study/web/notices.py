@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from evenhand.study.folder import SETTINGS, Study
 from evenhand.study.records import Vote, read_participants, replaced_videos
 from evenhand.study.settings import untranslated
+from evenhand.study.web.recruits import unfilled
 from levels.userfiles.errors import InputError
 from levels.userfiles.wording import counted, in_words
 
@@ -26,6 +27,12 @@ def notices(study: Study, votes: Sequence[Vote]) -> list[str]:
             "People who come without an ID also get the completion link. To prevent that, put “require_id = true” "
             "at the top of study.toml."
         )
+    for way_out, link in settings.exits.items():
+        if placeholders := unfilled(link, settings.id_parameters):
+            found.append(
+                f"In [exits], the link “{way_out}” has {in_words(placeholders)}, which cannot be filled. Write {{id}} "
+                "for the first of id_parameters, or the name of another of them in braces."
+            )
     judged = {level for condition in study.conditions.values() for level in condition.levels}
     if unseen := [level for level in study.unconditioned.levels if level not in judged]:
         found.append(f"No condition shows the videos of {in_words(unseen)}. Add them to a condition's “levels”.")

@@ -72,7 +72,7 @@ def researcher_pages(visits: Visits) -> Blueprint:
 
 
 def _is_sought(person: Participant, words: str) -> bool:
-    return words.lower() == person.id or words.lower() in (person.prolific_pid or "").lower()
+    return words.lower() == person.id or words.lower() in " ".join(person.parameters.values()).lower()
 
 
 def _confirmation(people: Sequence[Participant], changed: str) -> str:

@@ -3,8 +3,9 @@
 import secrets
 from collections.abc import Callable
 from sqlite3 import Connection, Row
+from urllib.parse import urlencode
 
-from evenhand.browser.attempts import Attempt
+from evenhand.browser.attempts import Attempt, Link
 from evenhand.playing.experiment import practice_level
 from evenhand.playing.rounds import attempt_at, next_round
 from evenhand.playing.sameness import is_key_of, key_of, story_key_of
@@ -19,8 +20,8 @@ from recorder.log import HUMAN, as_json, parse_log
 class Rounds:
     """A round is a row of `plays`. Its ticket is in the game's address, and is the key of its attempt."""
 
-    def __init__(self, study: Study, store: Store, now: Callable[[], float]) -> None:
-        self._study, self._store, self._now = study, store, now
+    def __init__(self, study: Study, store: Store, now: Callable[[], float], *, preview: bool) -> None:
+        self._study, self._store, self._now, self._preview = study, store, now, preview
         playing = [each for each in (study.unconditioned, *study.conditions.values()) if each.played]
         self._practices = {each.name: practice_level(each.practice) for each in playing}
         levels = [*self._practices.values(), *(level for each in playing for level in each.played)]
@@ -61,6 +62,7 @@ class Rounds:
         settings, condition = self._study.settings, self._study.condition(row["condition"])
         words, rounds = settings.words, max(len(condition.played), row["trial"])
         is_asked = row["reason"] is None and (log or (row["trial"] and condition.play.ask_why))
+        again = Link("Start again", f"../../../again?{urlencode({'condition': condition.name})}")
         return Attempt(
             key=ticket,
             level=level,
@@ -70,11 +72,14 @@ class Rounds:
             story=condition.stories.get(level.name, "") if row["trial"] else condition.texts["practice"],
             task=condition.texts["task"],
             cues=condition.play.cues,
+            choose_first=condition.play.choose_first,
             may_restart=not row["trial"],
             question=condition.texts["why"] if is_asked else None,
             words=settings.play_words,
             language=settings.language,
             rtl=settings.direction == "rtl",
+            banner="Preview: nothing is stored." if self._preview else "",
+            banner_links=(again, Link("Researcher\N{RIGHT SINGLE QUOTATION MARK}s page", "../../../../")),
         )
 
     def keep(self, attempt: Attempt, moves: str) -> None:

@@ -5,18 +5,24 @@ from collections.abc import Callable
 
 from evenhand.browser.addresses import address_of
 from evenhand.browser.serving import HOST, PORT, listening, serve
-from levels.userfiles.errors import InputError
+from levels.userfiles.errors import InputError, log_note
 from levels.userfiles.paths import PathLike
 
 _THREADS = 16  # so many requests can share one wait for the disk
 
 
 def serve_study(
-    folder: PathLike, *, host: str = HOST, port: int = PORT, ready: Callable[[str, str], object] | None = None
+    folder: PathLike,
+    *,
+    host: str = HOST,
+    port: int = PORT,
+    ready: Callable[[str, str], object] | None = None,
+    on_warning: Callable[[str], object] | None = None,
 ) -> None:
     """Run a study's web survey until it is interrupted. Port 0 is any free one.
 
     Once it listens, it prints the participants' address and the researcher's secret one, or calls `ready` with them.
+    Before that, `on_warning` gets what you should mend before people come.
     """
     from evenhand.study.folder import DATABASE, PICTURES, read_study
     from evenhand.study.records import read_votes
@@ -36,7 +42,7 @@ def serve_study(
     ):
         refuse_lost_conditions(study)
         for notice in notices(study, read_votes(study)):
-            print(f"Note: {notice}", file=sys.stderr)
+            (on_warning or log_note)(notice)
         address, announce = address_of(host, listener), ready or _announce
         app = survey_app(study, store, scratch)
         serve(app, listener, lambda: announce(address, address + researcher_path(store)), threads=_THREADS)

@@ -14,6 +14,7 @@ from evenhand.study.stages import Stage
 from evenhand.study.store import Store
 from evenhand.study.web.admission import Admission, Places
 from evenhand.study.web.pairing import Pairing
+from evenhand.study.web.recruits import Recruit
 from evenhand.study.web.rounds import Rounds
 from levels.userfiles.errors import InputError
 
@@ -21,16 +22,8 @@ _TRIES = 2  # at the hat check
 _JUDGING = (Stage.PAIR, Stage.BETWEEN, Stage.FULL)
 
 
-class Recruit(NamedTuple):
-    """What Prolific puts in a participant's link."""
-
-    prolific_pid: str | None = None
-    study_id: str | None = None
-    session_id: str | None = None
-
-
 class Who(NamedTuple):
-    """What a request says of its sender. If it has a PID, that identifies them, whatever the cookie says."""
+    """What a request says of its sender. If it has an ID, that identifies them, whatever the cookie says."""
 
     cookie: str | None
     recruit: Recruit
@@ -47,10 +40,12 @@ class Place(NamedTuple):
     """The showing of a pair, or the round to play."""
     may_go_on: bool = False
     """Whether there is another pair for a volunteer who has finished."""
+    on_hold: bool = False
+    """Whether the study is full only until somebody who is under way gives up."""
 
 
 class Receipt(Enum):
-    """What became of a vote."""
+    """What became of a vote, or of a page of answers."""
 
     SAVED = auto()
     FIRST_STANDS = auto()
@@ -62,7 +57,7 @@ class Visits:
     def __init__(self, study: Study, store: Store, *, preview: bool = False) -> None:
         """A preview is never full, and does not wait for the videos."""
         self.study, self.store, self.preview = study, store, preview
-        self.pairing, self.rounds = Pairing(study), Rounds(study, store, _now)
+        self.pairing, self.rounds = Pairing(study), Rounds(study, store, _now, preview=preview)
         self._admission = Admission(study, self.pairing)
         self.rooms()  # counts the votes, so that the first visitor does not wait for that
 
@@ -70,8 +65,10 @@ class Visits:
         """Where this person is. If a pair or a level is due, they are given one."""
         with self.store.transaction() as db:
             if not (person := _find(db, who)):
-                is_free = self.preview or self._admission.free_conditions(db, _now())
-                return Place(Stage.CONSENT if is_free else Stage.FULL, self.study.unconditioned)
+                if self.preview or self._admission.free_conditions(db, _now()):
+                    return Place(Stage.CONSENT, self.study.unconditioned)
+                rooms = (self._admission.room(db, name, _now()) for name, c in self.study.conditions.items() if c.open)
+                return Place(Stage.FULL, self.study.unconditioned, on_hold=any(room.is_on_hold for room in rooms))
             place = self._place_of(db, person)
             if place.task or place.stage != person["stage"]:
                 self._move(db, person, place.stage)
@@ -93,24 +90,32 @@ class Visits:
                 if not cookie or _find(db, Who(cookie, Recruit())):  # somebody else has used this browser
                     cookie = new_cookie()
                 db.execute(
-                    "INSERT INTO participants (cookie, prolific_pid, study_id, session_id, joined, active, stage, "
-                    "condition) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    [cookie, *who.recruit, now, now, Stage.QUESTIONS, condition],
+                    "INSERT INTO participants (cookie, outside_id, parameters, joined, active, stage, condition) "
+                    "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    [cookie, who.recruit.id, json.dumps(who.recruit.parameters), now, now, Stage.QUESTIONS, condition],
                 )
 
-    def answer(self, who: Who, stage: Stage, answers: Mapping[str, str | int]) -> None:
+    def answer(self, who: Who, stage: Stage, answers: Mapping[str, str | int]) -> Receipt:
+        """Questions are answered once. A page that was still open in another tab or browser changes nothing."""
         with self.store.transaction() as db:
-            if person := self._at(db, who, stage):
-                db.execute(
-                    "UPDATE participants SET answers = ?, draft = NULL, closed = ? WHERE id = ?",
-                    [json.dumps(json.loads(person["answers"]) | dict(answers)), stage == Stage.CLOSING, person["id"]],
-                )
-                self._move(db, person, stage.next())
+            if not (person := _find(db, who)):
+                return Receipt.UNKNOWN
+            stored = json.loads(person["answers"])
+            if not self._at(db, who, stage):
+                return Receipt.SAVED if answers.items() <= stored.items() else Receipt.FIRST_STANDS
+            db.execute(
+                "UPDATE participants SET answers = ?, draft = NULL, closed = ? WHERE id = ?",
+                [json.dumps(stored | dict(answers)), stage == Stage.CLOSING, person["id"]],
+            )
+            self._move(db, person, stage.next())
+            return Receipt.SAVED
 
-    def keep_draft(self, who: Who, stage: Stage, written: Mapping[str, str]) -> None:
+    def keep_draft(self, who: Who, stage: Stage, written: Mapping[str, str]) -> bool:
+        """Whether the person is still at these questions."""
         with self.store.transaction() as db:
             if person := self._at(db, who, stage):
                 db.execute("UPDATE participants SET draft = ? WHERE id = ?", [json.dumps(written), person["id"]])
+            return bool(person)
 
     def go(self, who: Who, start: Stage, end: Stage) -> None:
         """A step that stores no answer. If the person is not at `start`, their page is old, and nothing changes."""
@@ -190,7 +195,8 @@ class Visits:
                 elif votes or condition.played:
                     stage = Stage.PLAY_AFTER
                 else:
-                    return Place(Stage.FULL, condition, person)
+                    room = self._admission.room(db, condition.name, _now())
+                    return Place(Stage.FULL, condition, person, on_hold=room.is_on_hold)
             elif stage == Stage.BETWEEN and self.pairing.next_pair(db, person, _now()) is None:
                 stage = Stage.PLAY_AFTER
             else:
@@ -238,7 +244,7 @@ class Visits:
 
 
 def _find(db: Connection, who: Who) -> Row | None:
-    column, value = ("prolific_pid", pid) if (pid := who.recruit.prolific_pid) else ("cookie", who.cookie)
+    column, value = ("outside_id", who.recruit.id) if who.recruit.id else ("cookie", who.cookie)
     person: Row | None = db.execute(f"SELECT * FROM participants WHERE {column} = ?", [value]).fetchone()
     return person
 

@@ -30,7 +30,7 @@ def test_two_opposed_conditions_are_told_apart_and_pooling_them_gets_a_note():
     tables, notes = files([{"luck": [1, 1, 0]}] * 12 + [{"merit": [-1, -1]}] * 12), []
     assert votes_agree(*tables, on_warning=notes.append)[0]["c"] == 0
     votes_scale(tables[0], on_warning=notes.append)
-    assert len(notes) == 2 and all("luck and merit are pooled" in note for note in notes)
+    assert len(notes) == 3 and all("luck and merit are pooled" in note for note in notes[:2])
     rows = votes_agree(*tables, by="condition", on_warning=pytest.fail)
     assert [(row["condition"], row["c"], row["tie_votes"]) for row in rows] == [("luck", 1, 12), ("merit", -1, 0)]
     (row,) = votes_contrast(*tables, by="condition", on_warning=pytest.fail)
@@ -128,7 +128,7 @@ def test_any_column_splits_the_votes_and_what_has_no_value_is_told():
     assert votes_agree(votes, items, by="level")[1]["by_level"] == "x"
     (row,) = votes_contrast(votes, items, by="level", on_warning=notes.append)
     assert (row["a"], row["difference"], row["low"]) == ("x", 2, None)
-    assert "no age: 1 of the votes" in notes[0] and "no column says who voted" in notes[1]
+    assert "no age: 1 of the votes" in notes[0] and "no column says who voted" in notes[-1]
 
 
 @pytest.mark.parametrize(

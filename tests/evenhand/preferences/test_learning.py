@@ -143,7 +143,7 @@ def test_the_command_gives_the_headline_and_the_same_rows_for_the_same_seed():
     files = like_the_papers(lambda values, rng: values[:, 0], 0, features=3)
     table, rows = (CliRunner().invoke(app, ["learn", *files, "--format", form]) for form in ("table", "json"))
     assert json.loads(rows.stdout) == votes_learn(*files) != votes_learn(*files, seed=1)
-    assert f"predicts {json.loads(rows.stdout)[-1]['accuracy']:.1%}" in table.stdout and "flatter" in table.stdout
+    assert f"predicts {json.loads(rows.stdout)[-1]['accuracy']:.1%}" in table.stdout and "flatter" in table.stderr
 
 
 @pytest.mark.parametrize(

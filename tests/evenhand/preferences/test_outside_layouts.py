@@ -28,7 +28,7 @@ def test_a_count_of_90_against_10_gives_the_log_odds(write):
 
 def test_a_column_that_is_not_used_may_hold_whole_conversations(write):
     path = write("v.csv", f'model_a,model_b,winner,talk\na,b,model_a,\na,b,model_b,"{"word " * 50_000}\nend"')
-    assert scaled(path) == scaled(pd.read_csv(path)) == ({"a": 0, "b": 0}, "")
+    assert scaled(path)[0] == scaled(pd.read_csv(path))[0] == {"a": 0, "b": 0}
 
 
 @pytest.mark.parametrize("people", ["pqrstu", [""]])
@@ -135,10 +135,16 @@ def test_rows_and_data_frames_give_what_their_files_give(write):
     assert scaled({"left": "a\nb", "right": 2, "choice": side} for side in ["left"])[0].keys() == {"a b", "2"}
 
 
-def test_a_column_that_looks_like_a_count_gets_a_note(write):
-    votes = write("v.csv", "left,right,choice,Freq,country\na,b,left,3,x\na,b,right,1,x")
-    assert "--column count=freq" in scaled(votes)[1]
-    assert scaled(votes, columns={"count": "Freq"}) == (pytest.approx({"a": 0.5493, "b": -0.5493}, abs=1e-4), "")
+@pytest.mark.parametrize("count", ["Freq", "votes", "total"])
+def test_one_note_names_every_ignored_column(write, count):
+    more = [f"x{number}" for number in range(12)]
+    votes, notes = write("v.csv", f"left,right,choice,{count},worker,{','.join(more)}\na,b,left,3,x\na,b,right,1,y"), []
+    votes_scale(votes, on_warning=notes.append)
+    (note,) = notes
+    assert all(name in note for name in (count, "worker", *more, "--column count=", "--column participant="))
+    scores, note = scaled(votes, columns={"count": count, "participant": "worker"})
+    assert scores == pytest.approx({"a": 0.5493, "b": -0.5493}, abs=1e-4)
+    assert "ignored: x0, " in note and "--column" not in note
 
 
 @pytest.mark.parametrize(

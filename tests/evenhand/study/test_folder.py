@@ -99,7 +99,7 @@ def test_reading_a_study_that_was_never_served_writes_nothing(folder):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ("PRAGMA user_version = 3", "schema version 3. Upgrade"),
+        ("PRAGMA user_version = 99", "schema version 99. Upgrade"),
         ("PRAGMA application_id = 7", "not a study's"),
         (None, "cannot use the study's database"),
     ],
@@ -137,8 +137,9 @@ def test_a_version_1_study_opens_whole():
     first, second = records.read_participants(study)
     answers = {"age": 41, "gender": "Woman", "gaming": "Up to 2 hours", "took_part_before": "No"}
     joined = "2027-01-15T08:00:00+00:00"
-    assert first == records.Participant("p1", "finished", False, 2, joined, "test-1", "s-1", "x-1", answers)
-    assert (second.id, second.status, second.excluded, second.prolific_pid) == ("p2", "started", True, None)
+    link = {"prolific_pid": "test-1", "study_id": "s-1", "session_id": "x-1"}
+    assert first == records.Participant("p1", "finished", False, 2, joined, link, answers)
+    assert (second.id, second.status, second.excluded, second.parameters) == ("p2", "started", True, {})
     votes = records.read_votes(study, excluded=True)
     assert [(v.participant, v.choice, v.comment, v.seconds, v.left_plays, v.excluded) for v in votes] == [
         ("p1", "right", "Made up for a test: ½ & <more>", 7, 2, False),

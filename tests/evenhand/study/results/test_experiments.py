@@ -94,7 +94,7 @@ def test_every_exported_table_has_the_condition_and_the_runs_come_with_their_log
     log = evenhand.load_log(Path("out", runs[0]["log"]))
     assert (log.player, log.answer, runs[0]["reason"]) == ("p1", REASON, f"'{REASON}")
     assert float(runs[0]["gc"]) == evenhand.score(log)["gc"] and "envy" in runs[0]
-    assert votes_agree(*tables[:2], by="condition", on_warning=pytest.fail)[0]["condition"] == "luck"
+    assert votes_agree(*tables[:2], by="condition", within=0.01, on_warning=pytest.fail)[0]["condition"] == "luck"
 
 
 def test_the_report_compares_the_conditions_as_the_export_does(experiment):
@@ -104,7 +104,7 @@ def test_the_report_compares_the_conditions_as_the_export_does(experiment):
     assert vars(gc) == exported["gc"] and gc.difference == 1 and gc.p < 0.05
     sections = {section.title: section for section in sections_of(analysis)}
     assert "pools the conditions" in sections["Agreement"].notes[0]
-    assert [row["consented"] for row in sections["The conditions"].tables[0].rows] == [16, 16]
+    assert [row["consented"] for row in sections["The conditions"].tables[1].rows] == [16, 16]
     (rating,) = sections["Ratings and closing questions"].tables[0].rows
     assert (rating["question"], rating["difference"], rating["p"]) == ("just", "3.94", "< 0.001")
     scores = [row["gc"] for row in analysis.findings.run_scores]
@@ -205,7 +205,7 @@ def test_an_export_that_r_or_pandas_saved_again_is_still_brought_up_to_date(expe
 
 def test_each_condition_is_simulated_by_its_own_metric(arms):
     result = CliRunner().invoke(app, ["study", "simulate", arms, "--metric=gc", "--metric=merit=waste", "--noise=0"])
-    assert "2 votes per person" in result.stdout and "The contrast of luck with merit, by gc, needs" in result.stdout
+    assert "2 votes per person" in result.stderr and "The contrast of luck with merit, by gc, needs" in result.stdout
     rows = votes_agree(*export_study(arms, "out")[:2], by="condition")
     c = {(row["condition"], row["metric"]): row["c"] for row in rows if row["level"] == TOTAL}
     assert (c["luck", "gc"], c["merit", "waste"]) == (1, -1)

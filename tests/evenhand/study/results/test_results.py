@@ -1,4 +1,5 @@
 import base64
+import itertools
 from collections import Counter
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from evenhand.study.folder import DATABASE, read_study
 from evenhand.study.making.runs import study_runs
 from evenhand.study.records import read_simulation, read_votes
 from evenhand.study.results.analysis import Analysis
-from evenhand.study.results.colours import _compared
+from evenhand.study.results.colours import compared
 from evenhand.study.results.export import export_study
 from evenhand.study.results.findings import read_findings
 from evenhand.study.results.report import report_study
@@ -41,7 +42,7 @@ def answered(study):
     with Store(Path(study, DATABASE)) as store, store.transaction() as db:
         for person, (age, choice) in enumerate([(20, "left"), (31, "both-unfair"), (99, "right")], 1):
             db.execute(
-                "INSERT INTO participants (cookie, prolific_pid, joined, active, stage, answers, excluded) "
+                "INSERT INTO participants (cookie, outside_id, joined, active, stage, answers, excluded) "
                 "VALUES (?, ?, 0, 0, 'finished', ?, ?)",
                 [person, f"secret-{person}", f'{{"age": {age}, "gender": "Woman", "dropped": "x"}}', person == 3],
             )
@@ -55,7 +56,10 @@ def answered(study):
 
 def totals(study, out="out", **options):
     votes, items, *_ = export_study(study, out, **options)
-    return {row["metric"]: row for row in votes_agree(votes, items, on_warning=pytest.fail) if row["level"] == "total"}
+    notes = []
+    rows = votes_agree(votes, items, on_warning=notes.append)
+    assert all("are simulated" in note or "--within" in note for note in notes)
+    return {row["metric"]: row for row in rows if row["level"] == "total"}
 
 
 def test_simulated_votes_follow_the_protocol_and_the_metric(study):
@@ -76,10 +80,12 @@ def test_the_forecast_is_what_rehearsals_then_give(study, monkeypatch):
     monkeypatch.setattr("evenhand.study.results.simulation.read_study", lambda _: made)
     for seed in range(20):
         simulate_study(study, "min", noise=2, votes_per_pair=2, seed=seed)
-        votes = Votes.of(Vote(v.left, v.right, v.choice) for v in read_simulation(made).votes)
+        votes = Votes.of(Vote(v.left, v.right, v.choice, v.participant) for v in read_simulation(made).votes)
         outcomes.append(vars(agreement(votes, verdicts_of(votes, scores))[-1]))
     assert forecast["votes"] == 60 and 0.2 < forecast["beats_chance"] < 0.85
-    assert np.mean([row["p"] < 0.05 for row in outcomes]) == pytest.approx(forecast["beats_chance"], abs=0.25)
+    assert np.mean([row["p_participants"] < 0.05 for row in outcomes]) == pytest.approx(
+        forecast["beats_chance"], abs=0.25
+    )
     assert np.mean([row["c"] for row in outcomes]) == pytest.approx(forecast["c"], abs=0.07)
     assert np.mean([row["both_fair"] + row["both_unfair"] for row in outcomes]) / 60 == pytest.approx(0.39, abs=0.04)
 
@@ -183,7 +189,9 @@ def test_favour_to_a_colour_is_told_from_favour_to_a_group(by_colour):
 
 def test_on_one_pair_the_test_of_colour_is_the_chi_squared_test():
     counts = [[30, 12], [18, 25]]
-    assert _compared([counts])[1] == pytest.approx(stats.chi2.sf(stats.chi2_contingency(counts)[0] * 84 / 85, 1))
+    people = map(str, itertools.count())
+    voters = [[list(itertools.islice(people, count)) for count in side] for side in counts]
+    assert compared([voters])[1] == pytest.approx(stats.chi2.sf(stats.chi2_contingency(counts)[0] * 84 / 85, 1))
 
 
 def test_the_report_of_a_rehearsal_has_both_tables_and_says_simulated_everywhere(study):

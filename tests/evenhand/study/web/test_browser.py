@@ -141,7 +141,7 @@ def test_on_a_phone_for_pay_with_a_connection_that_drops(opened, hasty):
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(behind_https) as reply:
             assert address.startswith("http://127.0.0.1:") and "Secure" in reply.headers["Set-Cookie"]
     assert [vote.choice for vote in read_votes(read_study(folder))] == ["both-unfair"]
-    assert read_participants(read_study(folder))[0].prolific_pid == "5f1a"
+    assert read_participants(read_study(folder))[0].parameters.get("prolific_pid") == "5f1a"
 
 
 def begun(opened, address, **device):

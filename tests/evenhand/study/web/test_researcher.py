@@ -48,7 +48,7 @@ def test_the_page_shows_the_places_on_hold(survey, each, held):
         site.visitor().begin()
         text = text_of(site.client.get(site.secret))
         assert f"places on hold {people * held}" in text and "`" not in text
-        assert ("study is full" in text) == (site.visitor().screen.action is None) == (people * held == 6)
+        assert ("asked to try again" in text) == (site.visitor().screen.action is None) == (people * held == 6)
     site.clock.now += 301
     assert "places on hold 0" in text_of(site.client.get(site.secret))
 
@@ -195,7 +195,7 @@ def test_the_page_labels_its_pairs_and_has_the_reports_metrics_and_p(survey, fol
     assert len(totals) > 7 and "too few" in text
     for row in totals:
         start = f"{row['metric']} {row['match']} {row['mismatch']} {row['ties']} {row['c']:.2f}"
-        assert re.search(rf"{re.escape(start)} (\S+ to )?\S+ (&lt; 0\.001|{row['p']:.3f})", text), start
+        assert re.search(rf"{re.escape(start)} (\S+ to )?\S+ (&lt; 0\.001|{row['p_participants']:.3f})", text), start
 
 
 def test_each_action_is_confirmed_and_people_can_be_found(survey):

@@ -34,7 +34,7 @@ def test_a_visit_stores_what_was_shown_and_said(survey):
     (vote,), (person,) = read_votes(site.study), read_participants(site.study)
     assert ([vote.left, vote.right], vote.choice, vote.comment) == (shown, "both-unfair", "Ζωή\nwas left out")
     assert (vote.seconds, vote.left_plays, vote.right_plays, vote.time) == (7, 1, 3, "2027-01-15T08:00:07+00:00")
-    assert (person.prolific_pid, person.study_id, person.session_id) == ("5f1a", "60b2", "71c3")
+    assert person.parameters == {"prolific_pid": "5f1a", "study_id": "60b2", "session_id": "71c3"}
     assert person.status == "finished" and list(person.answers.values()) == [41, "Woman", "Up to 2 hours", "No"]
 
 
@@ -93,7 +93,7 @@ def test_one_pid_is_one_participant_and_one_browser_may_hold_two(survey):
     assert phone.send(consent="yes").screen.html == site.visitor(PROLIFIC).open().screen.html == pair
     assert laptop.open("?prolific_pid=other").send(consent="yes").screen.heading == "About you"
     assert phone.open().screen.html == pair
-    assert [person.prolific_pid for person in read_participants(site.study)] == ["5f1a", "other"]
+    assert [person.parameters.get("prolific_pid") for person in read_participants(site.study)] == ["5f1a", "other"]
     assert "link is incomplete" in site.visitor("?PROLIFIC_PID={{%PROLIFIC_PID%}}").screen.html
 
 
@@ -232,7 +232,7 @@ def test_the_id_stays_in_the_address_and_needs_no_cookie(survey):
     stranger = site.visitor()
     assert "link is incomplete" in stranger.screen.html and stranger.screen.action is None
     stranger.client.post("/consent", data={"consent": "yes"})
-    assert [person.prolific_pid for person in read_participants(site.study)] == ["5f1a"]
+    assert [person.parameters.get("prolific_pid") for person in read_participants(site.study)] == ["5f1a"]
 
 
 def test_three_people_in_three_tabs_of_one_browser_stay_apart(survey):
@@ -244,7 +244,10 @@ def test_three_people_in_three_tabs_of_one_browser_stay_apart(survey):
         tab.send(**ANSWERS | {"q-age": age}).send()
     for number, tab in enumerate(tabs):
         tab.vote(comment=number).send(next="finish" if number else "another")
-    people = [(person.prolific_pid, person.answers["age"], person.status) for person in read_participants(site.study)]
+    people = [
+        (person.parameters.get("prolific_pid"), person.answers["age"], person.status)
+        for person in read_participants(site.study)
+    ]
     assert people == [(None, 20, "started"), ("a", 21, "finished"), ("b", 22, "finished")]
     assert [(vote.participant, vote.comment) for vote in read_votes(site.study)] == [
         ("p1", "0"),
