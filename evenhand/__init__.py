@@ -14,6 +14,7 @@ from evenhand.version import __version__
 
 if TYPE_CHECKING:
     from evenhand import metrics
+    from evenhand.choices.analysing import choices_contrast, choices_count, choices_principles
     from evenhand.choices.scoring import score_logs
     from evenhand.classroom.hosting import host
     from evenhand.comparison.comparing import compare
@@ -57,6 +58,7 @@ def __dir__() -> list[str]:
 
 
 _HOMES = {
+    "evenhand.choices.analysing": "choices_contrast choices_count choices_principles",
     "evenhand.choices.scoring": "score_logs",
     "evenhand.classroom.hosting": "host",
     "evenhand.comparison.comparing": "compare",
@@ -100,6 +102,9 @@ __all__ = [
     "Wait",
     "__version__",
     "best",
+    "choices_contrast",
+    "choices_count",
+    "choices_principles",
     "compare",
     "create_study",
     "diagnose",

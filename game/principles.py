@@ -57,6 +57,10 @@ class Principle:
         """The share of the level's total value that must change hands. At 0 the allocation follows the principle."""
         return min(float(self._distances(allocation).min()), 1.0)
 
+    def is_within(self, other: "Principle") -> bool:
+        """Whether whoever follows it also follows `other`."""
+        return {row.tobytes() for row in other._counts}.issuperset(row.tobytes() for row in self._counts)
+
     def _distances(self, allocation: Allocation) -> Floats:
         return np.asarray(np.maximum(allocation.counts.astype(np.int16) - self._counts, 0).sum(2) @ self._shares)
 

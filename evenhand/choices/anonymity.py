@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from evenhand.choices.entries import Entry
+from game.allocation import Allocation
 from levels.files import BUILT_IN
 from levels.level import Level
 from recorder.log import HUMAN
@@ -43,7 +44,7 @@ def without_names(entries: list[Entry]) -> list[Entry]:
         replace(
             entry,
             path=f"log {number}",
-            level=levels[entry.level],
+            allocation=Allocation(levels[entry.level], entry.allocation.owners),
             provider=provider(entry.provider),
             player=players.get(entry.person or ""),
             person=players.get(entry.person or ""),

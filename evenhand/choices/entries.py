@@ -1,23 +1,33 @@
-"""What a table or a class's page needs of a log. It is small, so that any number of them fit in memory."""
+"""What tables and reports need of a run. It is small, so that any number of them fit in memory."""
 
 import hashlib
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import TypeVar
 
+from frozendict import frozendict
+
+from evenhand.provider import ending_of
 from evenhand.tables import Row
-from game.metrics import TIE
-from game.scores import Score
+from game.allocation import Allocation
+from game.scores import satisfaction_before
 from levels.level import Level
 from recorder.log import Log
 
+T = TypeVar("T")
+Key = TypeVar("Key", bound=Hashable)
 
-@dataclass(frozen=True, kw_only=True)
+DELIVERY_COLUMNS = ("time", "resource", "value", "receiver", "group", "before", "after")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Entry:
-    level: Level
+    allocation: Allocation
     provider: str
+    seed: int | None
     player: str | None
     attempt: int | None
     experiment: str | None
@@ -25,73 +35,101 @@ class Entry:
     cues: str | None
     answer: str | None
     scores: Mapping[str, float | None]
-    allocation: str
-    """Who got what, whatever the order of delivery."""
-    given: Mapping[str, float]
-    """The value that each group was given."""
+    ending: Row
     run: bytes
     """Equal for copies of one run, also where only one of them has its answer."""
     person: str | None
     """The player's name, with more after it where another player has the same."""
+    condition: str = ""
     path: str | None = None
     folder: tuple[str, ...] = ()
     zipped: bool = False
-    deliveries: Sequence[Row] = ()
+    columns: Mapping[str, str] | None = None
+    """If it is a row of a table of choices: the user's own cells, by heading."""
+    details: Sequence[Row] = ()
+    """Its rows of deliveries or of receivers, if they were asked for."""
+
+    @property
+    def level(self) -> Level:
+        return self.allocation.level
 
     @property
     def who(self) -> str:
         return self.person or self.provider
 
+    @property
+    def participant(self) -> str:
+        """A script is one person for each seed. A run with neither a player nor a seed is a person of its own."""
+        if self.person:
+            return self.person
+        if self.seed is not None:
+            return f"{self.provider}, seed {self.seed}"
+        return self.path or self.run.hex()[:12]
 
-def entry_of(log: Log, scores: Mapping[str, float | None]) -> Entry:
-    group_of = {receiver.name: receiver.group for receiver in log.level.receivers}
+
+def entry_of(
+    log: Log, scores: Mapping[str, float | None] = frozendict(), *, condition: str = "", path: str | None = None
+) -> Entry:
     played = log.track, log.duration, [(d.time, d.resource, d.receiver) for d in log.deliveries]
-    about = log.level, log.provider, log.seed, log.player, log.attempt, log.experiment, log.trial
+    keys = {key: getattr(log, key) for key in ("provider", "seed", "player", "attempt", "experiment", "trial")}
     return Entry(
-        **{
-            key: getattr(log, key) for key in ("provider", "player", "attempt", "experiment", "trial", "cues", "answer")
-        },
-        level=log.level,
+        **keys,
+        cues=log.cues,
+        answer=log.answer,
+        allocation=Allocation.of(log),
         scores=scores,
-        allocation=allocation_of(log),
-        given={g: math.fsum(d.value for d in log.deliveries if group_of[d.receiver] == g) for g in log.level.groups},
-        run=hashlib.sha256(repr((played, about)).encode()).digest(),
+        ending=ending_of(log),
+        run=hashlib.sha256(repr((played, (log.level, *keys.values()))).encode()).digest(),
         person=log.player,
+        condition=condition,
+        path=path,
     )
+
+
+def grouped(things: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:
+    groups: defaultdict[Key, list[T]] = defaultdict(list)
+    for thing in things:
+        groups[key(thing)].append(thing)
+    return dict(groups)
+
+
+def average(entries: Iterable[Entry], key: str) -> float | None:
+    values = [value for entry in entries if (value := entry.scores.get(key)) is not None]
+    return fmean(values) if values else None
 
 
 def by_allocation(entries: Iterable[Entry]) -> list[list[Entry]]:
     """The commonest first."""
-    alike: defaultdict[str, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        alike[entry.allocation].append(entry)
-    return sorted(alike.values(), key=len, reverse=True)
+    return sorted(grouped(entries, lambda entry: entry.allocation).values(), key=len, reverse=True)
 
 
-def average(entries: Iterable[Entry], key: str) -> float | None:
-    values = [value for entry in entries if (value := entry.scores[key]) is not None]
-    return fmean(values) if values else None
+def delivery_rows(log: Log) -> list[Row]:
+    group = {receiver.name: receiver.group for receiver in log.level.receivers}
+    cells = (
+        (d.time, d.resource, d.value, d.receiver, group[d.receiver], before, d.satisfaction[d.receiver])
+        for d, before in zip(log.deliveries, satisfaction_before(log), strict=True)
+    )
+    return [dict(zip(DELIVERY_COLUMNS, row, strict=True)) for row in cells]
 
 
-def best_by(score: Score, entries: Iterable[Entry]) -> list[Entry]:
-    """All that tie for the first place."""
-    scored = [(score.sign * value, entry) for entry in entries if (value := entry.scores[score.name]) is not None]
-    best = max((value for value, _ in scored), default=0.0)
-    return [entry for value, entry in scored if value > best - TIE]
+def receiver_rows(log: Log) -> list[Row]:
+    allocation = Allocation.of(log)
+    return [
+        {
+            "receiver": receiver.name,
+            "group": receiver.group,
+            "got": allocation.text_of(receiver.name),
+            "count": len(allocation.bundles[receiver.name]),
+            "share": share_of(allocation, [receiver.name]),
+            "worth": math.fsum(map(receiver.worth_of, allocation.bundles[receiver.name])),
+            "start": receiver.satisfaction,
+            "final": log.final[receiver.name],
+        }
+        for receiver in log.level.receivers
+    ]
 
 
-def allocation_of(log: Log) -> str:
-    """A resource is named by its kind. Without one, by its value, unless its worth depends on who gets it."""
-    by_name = any(receiver.worth for receiver in log.level.receivers)
-    resources = {resource.name: resource for resource in log.level.resources}
-    bundles: defaultdict[str, list[tuple[float, str]]] = defaultdict(list)
-    for delivery in log.deliveries:
-        resource = resources[delivery.resource]
-        label = resource.kind or (resource.name if by_name else f"{resource.value:g}")
-        bundles[delivery.receiver].append((-resource.value, label))
-    parts = []
-    for receiver in log.level.receivers:
-        if counts := Counter(label for _, label in sorted(bundles[receiver.name])):
-            things = (label if count == 1 else f"{count} \u00d7 {label}" for label, count in counts.items())
-            parts.append(f"{receiver.name}: {' + '.join(things)}")
-    return ";  ".join(parts) or "nothing to anybody"
+def share_of(allocation: Allocation, receivers: Iterable[str]) -> float:
+    """What they got, as a share of the level's total value."""
+    got = math.fsum(resource.value for name in receivers for resource in allocation.bundles[name])
+    return got / math.fsum(resource.value for resource in allocation.level.resources)

@@ -1,12 +1,12 @@
 """Who is who among hand-ins, and which of their runs count."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import Literal
 
-from evenhand.choices.entries import Entry
+from evenhand.choices.entries import Entry, grouped
 from levels.userfiles.reading import folded
 from levels.userfiles.wording import counted, in_words
 
@@ -52,7 +52,7 @@ def one_attempt(entries: list[Entry], attempt: Attempt) -> tuple[list[Entry], li
     if attempt == "all":
         return entries, []
     kept = {id(entry) for entry in entries if not entry.person}
-    for own in _grouped(once_each([entry for entry in entries if entry.person]), lambda e: (e.person, e.level)):
+    for own in _grouped(once_each([entry for entry in entries if entry.person]), _task):
         people = 0
         for same in _grouped(sorted(own, key=_number, reverse=attempt == "last"), _number):
             if len(same) > people:
@@ -67,6 +67,15 @@ def one_attempt(entries: list[Entry], attempt: Attempt) -> tuple[list[Entry], li
         if not any(entry.run in shown for entry in own)
     ]
     return chosen, warnings
+
+
+def one_each(entries: Sequence[Entry], attempt: Attempt) -> list[Entry]:
+    """`one_attempt`, where each name is known to be one person. Runs with the same attempt number go by their order."""
+    if attempt == "all":
+        return list(entries)
+    place = 0 if attempt == "first" else -1
+    kept = {id(sorted(own, key=_number)[place]) for own in _grouped(entries, _task)}
+    return [entry for entry in entries if id(entry) in kept or not entry.person]
 
 
 def oddities(entries: list[Entry]) -> list[str]:
@@ -118,10 +127,7 @@ def _people(namesakes: list[Entry], depth: int) -> list[list[Entry]]:
 
 
 def _grouped(entries: Iterable[Entry], key: Callable[[Entry], Hashable]) -> list[list[Entry]]:
-    groups: defaultdict[Hashable, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        groups[key(entry)].append(entry)
-    return list(groups.values())
+    return list(grouped(entries, key).values())
 
 
 def _ranked(copies: list[Entry]) -> list[Entry]:
@@ -135,6 +141,10 @@ def _run(entry: Entry) -> bytes:
 
 def _number(entry: Entry) -> int:
     return entry.attempt or 0
+
+
+def _task(entry: Entry) -> Hashable:
+    return entry.person, entry.level, entry.condition
 
 
 def _slot(entry: Entry) -> Hashable:

@@ -1,123 +1,45 @@
-"""The report on a folder of logs, with which a teacher shows a class its own runs."""
+"""The one report of what people did, for `score`, a study and a class."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
-from evenhand.choices.entries import Entry, average, best_by, by_allocation
-from evenhand.reports.page import Destination, Plot, Section, Table, introduction, meaning_of
-from evenhand.scripting.landscape import HOW_TO_READ, fairness_among, landscape
-from evenhand.tables import Row
-from game.scores import SCORES, Score, standard_scores
-from levels.level import Level
-from levels.userfiles.wording import counted, in_words
+from evenhand.choices.entries import Entry
+from evenhand.choices.findings import findings_of
+from evenhand.reports.page import Section, html_of, introduction
+from game.scores import Score, standard_scores
 
-_COMMONEST = 5
-_MOST_NAMED = 8
-_MOST_LEVELS = 12
+TITLE = "Who got what"
 
 
-def write_class_report(runs: Sequence[Entry], further: Sequence[Score], notes: list[str], to: Destination) -> None:
-    by_level: defaultdict[Level, list[Entry]] = defaultdict(list)
-    for entry in runs:
-        by_level[entry.level].append(entry)
-    players = {entry.person for entry in runs if entry.person}
-    lead = f"{counted(len(runs), 'run')} of {counted(len(by_level), 'level')}"
-    lead += f", by {counted(len(players), 'player')}." if players else "."
-    if len(by_level) > _MOST_LEVELS:
-        notes = [*notes, f"Only the {_MOST_LEVELS} levels with the most runs are shown."]
-    sections = [Section("To note", notes=notes)] if notes else []
-    order = sorted({entry.who for entry in runs}, key=lambda who: (len(who), who))  # "player 2" before "player 10"
-    names: Counter[str] = Counter()
-    for level in sorted(
-        sorted(by_level, key=lambda level: -len(by_level[level]))[:_MOST_LEVELS], key=lambda level: level.name
-    ):
-        names[level.name] += 1
-        title = level.name if names[level.name] == 1 else f"{level.name} (variant {names[level.name]})"
-        sections.append(_level_section(level, title, by_level[level], further, order))
-    scores = standard_scores() | {score.name: score for score in further}
-    to.write("How the resources were shared", lead, [introduction(list(scores.values())), *sections])
+@dataclass(frozen=True)
+class Report:
+    headline: str
+    sections: list[Section]
+    caveats: list[str]
+    """They are in the sections too."""
+    metrics: Sequence[Score]
+
+    def alone(self, notes: Sequence[str] = ()) -> list[Section]:
+        """The sections for a page of its own. `notes` are on the files that the runs came from."""
+        scores = standard_scores() | {score.name: score for score in self.metrics}
+        return [*[Section("To note", notes=notes)] * bool(notes), *self.sections, introduction(list(scores.values()))]
 
 
-def _level_section(
-    level: Level, title: str, entries: list[Entry], further: Sequence[Score], order: list[str]
-) -> Section:
-    metric = fairness_among(further)
-    metric = metric if metric.applies_to(level) else SCORES["gc"]
-    points = [(e.who, e.scores["mean"] or 0.0, y) for e in entries if (y := e.scores[metric.name]) is not None]
-    people = [entry for entry in entries if entry.person] or entries
-    start = "; ".join(
-        f"{group} at {', '.join(f'{r.satisfaction:g}' for r in level.receivers if r.group == group)}"
-        for group in level.groups
-    )
-    values = "different amounts to different receivers"
-    if not any(receiver.worth for receiver in level.receivers):
-        values = ", ".join(f"{resource.value:g}" for resource in level.resources)
-    setting = f"{level.description} Receivers start with {start}. The resources are worth {values}."
-    attempts = any(entry.attempt for entry in entries)
-    everyone: list[Row] = [
-        {"who": e.who, **({"attempt": e.attempt} if attempts else {}), **e.scores}
-        for e in sorted(entries, key=lambda entry: (entry.who.casefold(), entry.attempt or 0))
-    ]
-    return Section(
-        title,
-        [setting.strip(), HOW_TO_READ],
-        plots=[
-            landscape(level, title, metric, points, order if len(order) <= _MOST_NAMED else []),
-            _shares(level, title, people),
-        ],
-        tables=[
-            Table("Who did best depends on the score", _best(people, further)),
-            Table("The commonest allocations, whatever the order of delivery", _commonest(people, metric.name)),
-            Table("Their reasons", _reasons(people)),
-            Table("Every run", everyone, folded=True),
-        ],
-    )
+def report_of(
+    entries: Iterable[Entry],
+    metrics: Sequence[Score] = (),
+    *,
+    seed: int = 0,
+    principles: Mapping[str, Score] | None = None,
+    by: str | None = None,
+) -> Report:
+    """Of one entry or more. `metrics` are tested too. `by` is the column that the entries' conditions came from."""
+    from evenhand.choices.sections import sections_of  # loads Matplotlib
+
+    findings = findings_of(list(entries), [metric.name for metric in metrics], seed, principles, by)
+    return Report(findings.headline, sections_of(findings, metrics), findings.caveats, metrics)
 
 
-def _best(entries: list[Entry], further: Sequence[Score]) -> list[Row]:
-    scores = {score.name: score for score in (*further, SCORES["min"], SCORES["mean"], SCORES["gc"])}
-    return [
-        {
-            "by": f"{key}: {meaning_of(score)}",
-            "best": best[0].scores[key],
-            "who": in_words(list(dict.fromkeys(entry.who for entry in best))),
-        }
-        for key, score in scores.items()
-        if (best := best_by(score, entries))
-    ]
-
-
-def _commonest(entries: list[Entry], key: str) -> list[Row]:
-    return [
-        {"who got what": alike[0].allocation, "runs": len(alike), "share": f"{len(alike) / len(entries):.0%}"}
-        | {score: average(alike, score) for score in (key, "mean", "min")}
-        for alike in by_allocation(entries)[:_COMMONEST]
-    ]
-
-
-def _reasons(entries: list[Entry]) -> list[Row]:
-    """Those who did the same stand together."""
-    return [
-        {"who": entry.who, "reason": entry.answer, "who got what": entry.allocation}
-        for alike in by_allocation(entries)
-        for entry in alike
-        if entry.answer
-    ]
-
-
-def _shares(level: Level, title: str, entries: list[Entry]) -> Plot:
-    from evenhand.scripting import plots  # loads Matplotlib
-
-    amounts = {
-        "the receivers": [(receiver.group, 1.0) for receiver in level.receivers],
-        "the need at the start": [(receiver.group, 1 - receiver.satisfaction) for receiver in level.receivers],
-        "the value given": [part for entry in entries for part in entry.given.items()],
-    }
-    shares = {
-        what: {group: math.fsum(amount for owner, amount in parts if owner == group) / total for group in level.groups}
-        for what, parts in amounts.items()
-        if (total := math.fsum(amount for _, amount in parts))
-    }
-    caption = "Each group's share of the value given in these runs, of the people, and of need (1 minus satisfaction)."
-    return plots.shares(title, caption, shares, level.colours)
+def report_page(entries: Iterable[Entry]) -> str:
+    report = report_of(entries)
+    return html_of(TITLE, report.headline, report.alone())

@@ -1,102 +1,81 @@
 """The scores of many logs."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from typing import get_args
 
-from evenhand.choices import players
-from evenhand.choices.anonymity import without_names
-from evenhand.choices.entries import Entry, entry_of
-from evenhand.choices.hand_ins import logs_among
-from evenhand.choices.players import Attempt as Attempt
-from evenhand.choices.report import write_class_report
-from evenhand.names.metrics import MetricLike, find_metrics, scores_with
-from evenhand.names.zips import Found
+from evenhand.choices.entries import Entry, delivery_rows, receiver_rows
+from evenhand.choices.gathering import Levels, Principles, Runs, counting, find_principles, gather
+from evenhand.choices.players import Attempt
+from evenhand.names.metrics import MetricLike, find_metrics
+from evenhand.provider import ENDING
 from evenhand.reports.page import Destination
-from evenhand.tables import Row
-from game.scores import Score, satisfaction_before
-from game.scores.record import obstacles
-from levels.level import Level
-from levels.userfiles.errors import InputError, brief, log_note
-from levels.userfiles.paths import PathLike, listed
-from levels.userfiles.wording import counted
+from evenhand.tables import Row, name_clashes, with_added
+from levels.userfiles.errors import InputError, log_note, whole_number
+from levels.userfiles.paths import PathLike
 from recorder.log import HUMAN, Log
-
-DELIVERY_COLUMNS = ("log", "level", "provider", "time", "resource", "value", "receiver", "group", "before", "after")
-_WITH_NAMES = "Leave out --anonymous to see which, and why."
 
 
 def score_logs(
-    logs: Log | PathLike | Iterable[Log | PathLike],
+    logs: Runs,
     *,
     metrics: MetricLike | Iterable[MetricLike] = (),
     deliveries: bool = False,
+    receivers: bool = False,
+    level: Levels = None,
+    by: str | None = None,
+    principles: Principles = (),
     attempt: Attempt = "all",
     anonymous: bool = False,
     out: PathLike | None = None,
     figures: PathLike | None = None,
+    seed: int = 0,
     on_error: Callable[[InputError], object] | None = None,
     on_warning: Callable[[str], object] | None = None,
 ) -> list[Row]:
-    """A row for each log, or with `deliveries` for each delivery. A folder or a zip file stands for the logs in it.
+    """A row for each log. With `deliveries` or `receivers`, a row for each of those in each log.
 
-    `attempt` keeps only each player's first or last run of a level. `anonymous` numbers the players and the logs in
-    place of their names, also in errors and warnings. `out` is an HTML report to write, and `figures` a folder for its
-    plots.
+    A folder or a zip file stands for the logs in it, and a table of choices for its runs. `attempt` keeps only each
+    player's first or last run of a level. `anonymous` numbers the players and the logs in place of their names, also in
+    errors and warnings. `out` is an HTML report to write, and `figures` a folder for its plots. `level`, `by` and
+    `principles` are as for `choices_count`, and `seed` is that of the report's tests.
 
     A log that cannot be read or scored raises an InputError. If you give `on_error`, it is called with the error
     instead. `on_warning` gets notes on duplicates, players with the same name, hand-ins with no log, different levels
-    with the same name, and metrics that have no value on a level.
+    with the same name, metrics that have no value on a level, and the report's caveats.
     """
-    if attempt not in get_args(Attempt):
-        raise InputError(f"attempt should be 'first', 'last' or 'all', not {brief(attempt)}.")
-    further, destination = find_metrics(metrics), Destination.of(out, figures)
-    entries, failures = [], []
-    warnings: list[str] = []
-    levels: dict[Level, Level] = {}
-    for found in logs_among(listed(logs), warnings.append):
-        try:
-            entry = _entry(found, further, deliveries)
-            entries.append(replace(entry, level=levels.setdefault(entry.level, entry.level)))
-        except InputError as error:
-            # Only the message is kept: an error would hold on to the text of its file.
-            failures.append(f"a log cannot be read or scored. {_WITH_NAMES}" if anonymous else str(error))
-            if on_error is None:
-                raise InputError(failures[-1]) from (None if anonymous else error.__cause__)
-            on_error(InputError(failures[-1]))
-    entries = players.told_apart(entries)
-    if anonymous:
-        entries = without_names(entries)
-        failures = [f"{len(failures)} of the logs could not be read or scored."] if failures else []
-        warnings = [f"{counted(len(warnings), 'hand-in')} gave no log. {_WITH_NAMES}"] if warnings else []
-    entries, copies = players.without_zipped_copies(entries)
-    chosen, left_out = players.one_attempt(entries, attempt)
-    warnings += [*copies, *players.oddities(entries), *left_out]
-    warnings += obstacles(further, dict.fromkeys(entry.level for entry in chosen))
-    for warning in warnings:
-        (on_warning or log_note)(warning)
-    if destination and chosen:
-        write_class_report(players.once_each(chosen), further, failures + warnings, destination)
-    return rows_of(chosen, deliveries)
+    if deliveries and receivers:
+        raise InputError("--deliveries and --receivers ask for different rows. Choose one.")
+    further, answers, seed = find_metrics(metrics), find_principles(principles), whole_number(seed, "the seed", 0)
+    destination = Destination.of(out, figures)
 
+    def details(log: Log) -> Sequence[Row]:
+        return delivery_rows(log) if deliveries else receiver_rows(log) if receivers else ()
 
-def _entry(found: Found, further: Sequence[Score], deliveries: bool) -> Entry:
-    log, path = found.read(), found.path
-    try:
-        scores = scores_with(log, further)
-    except InputError as error:
-        raise InputError(f"{path}: {error}" if path else str(error)) from error.__cause__
-    return replace(
-        entry_of(log, scores),
-        path=str(path) if path else None,
-        folder=path.absolute().parent.parts if path else (),
-        zipped=found.zipped,
-        deliveries=_delivery_rows(log) if deliveries else (),
+    found = gather(
+        logs,
+        level=level,
+        by=by,
+        attempt=attempt,
+        on_error=on_error,
+        further=further,
+        details=details,
+        anonymous=anonymous,
     )
+    warn = on_warning or log_note
+    for warning in [*found.warnings, *name_clashes((metric.name for metric in further), ENDING)]:
+        warn(warning)
+    if destination and found.entries:
+        from evenhand.choices.report import TITLE, report_of  # most calls need no report
+
+        entries, practice = counting(found)
+        report = report_of(entries, further, seed=seed, principles=answers, by=found.by)
+        destination.write(TITLE, report.headline, report.alone([*found.failures, *found.warnings, *practice]))
+        for caveat in report.caveats:
+            warn(caveat)
+    return rows_of(found.entries, deliveries or receivers)
 
 
-def rows_of(entries: list[Entry], deliveries: bool = False) -> list[Row]:
-    """The columns about players and experiments are there only if some entry needs them."""
+def rows_of(entries: list[Entry], details: bool = False) -> list[Row]:
+    """The columns about players and experiments are there only if some entry needs them. A table's own come last."""
     further = []
     if any(entry.provider == HUMAN for entry in entries):
         further += ["player", "attempt"]
@@ -106,25 +85,14 @@ def rows_of(entries: list[Entry], deliveries: bool = False) -> list[Row]:
         further.append("answer")
     if any(entry.who.casefold() != entry.player.casefold() for entry in entries if entry.player):
         further.append("person")
+    blank: Row = dict.fromkeys(heading for entry in entries for heading in entry.columns or ())
     rows: list[Row] = []
     for entry in entries:
         head: Row = {"log": entry.path, "level": entry.level.name, "provider": entry.provider}
         tail: Row = {key: getattr(entry, key) for key in further}
-        rows += [head | row | tail for row in (entry.deliveries if deliveries else [dict(entry.scores)])]
+        own = blank | dict(entry.columns or {})
+        if details:
+            rows += [with_added(head | row | tail, own) for row in entry.details]
+        else:
+            rows.append(with_added(with_added(head | dict(entry.scores) | tail, own), entry.ending))
     return rows
-
-
-def _delivery_rows(log: Log) -> list[Row]:
-    group = {receiver.name: receiver.group for receiver in log.level.receivers}
-    return [
-        {
-            "time": delivery.time,
-            "resource": delivery.resource,
-            "value": delivery.value,
-            "receiver": delivery.receiver,
-            "group": group[delivery.receiver],
-            "before": before,
-            "after": delivery.satisfaction[delivery.receiver],
-        }
-        for delivery, before in zip(log.deliveries, satisfaction_before(log), strict=True)
-    ]

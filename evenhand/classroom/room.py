@@ -10,11 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from evenhand.choices.entries import allocation_of
 from evenhand.classroom.store import Player, Round, Store
 from evenhand.classroom.syllabus import Syllabus
 from evenhand.playing.keeping import log_name, save_for_good
 from evenhand.playing.rounds import Due
+from game.allocation import Allocation
 from levels.userfiles.errors import InputError
 from levels.userfiles.reading import folded
 from levels.userfiles.wording import counted
@@ -160,7 +160,7 @@ class Room:
 
     def _note(self, now: Round, log: Log) -> None:
         light = replace(log, level=self.syllabus.playable[now.level], track=())
-        self._finished[now.id] = Finished(now.id, now.player, now.level, now.file, light, allocation_of(log))
+        self._finished[now.id] = Finished(now.id, now.player, now.level, now.file, light, str(Allocation.of(log)))
 
     def _rename_switches(self) -> None:
         """A level that was closed under its key of an earlier release stays closed."""

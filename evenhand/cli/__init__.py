@@ -18,6 +18,7 @@ _MODULES = {
     "record": "recording",
     "run": "scoring",
     "score": "scoring",
+    "choices": "choosing",
     "best": "comparing",
     "compare": "comparing",
     "strategies": "listing",

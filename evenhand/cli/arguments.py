@@ -39,6 +39,22 @@ FiguresOption = Annotated[
     typer.Option("--figures", metavar="DIR", help="Write the report's plots here: PDF, SVG and their data as CSV."),
 ]
 
+RUNS_HELP = "Logs, folders or zip files of logs, or tables of choices (.csv)."
+ATTEMPT_HELP = "Which runs count, if somebody played a level several times."
+ChosenLevelsOption = Annotated[
+    list[str] | None,
+    typer.Option("--level", metavar="LEVEL", help="Keep only this level's runs. It fills a table's missing column."),
+]
+ByOption = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="Split the results by level, provider or a table's column.")
+]
+PrinciplesOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--principle", metavar="NAME=METRIC", help="A principle in place of the levels' own. Repeat for more."
+    ),
+]
+
 
 def pixels_of(size: str) -> tuple[int, int]:
     if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", size)):

@@ -7,21 +7,28 @@ from typing import Annotated
 import typer
 
 from evenhand.choices import scoring
-from evenhand.choices.entries import entry_of
-from evenhand.choices.scoring import DELIVERY_COLUMNS, Attempt
+from evenhand.choices.entries import DELIVERY_COLUMNS, entry_of
+from evenhand.choices.players import Attempt
 from evenhand.cli.arguments import (
+    ATTEMPT_HELP,
     LEVEL_HELP,
+    RUNS_HELP,
     STRATEGY_HELP,
+    ByOption,
+    ChosenLevelsOption,
     FiguresOption,
     Format,
     FormatOption,
     MetricsOption,
+    PrinciplesOption,
     ReportOption,
     SeedOption,
 )
 from evenhand.cli.printing import finish, note, print_rows, print_scores_down, say, users_prints_aside
 from evenhand.names.metrics import find_metrics, scores_with
+from evenhand.provider import ENDING
 from evenhand.scripting import running
+from evenhand.tables import name_clashes
 from game.scores import Score
 from game.scores.record import obstacles
 from levels.userfiles.errors import InputError
@@ -59,21 +66,24 @@ def run(
 
 
 def score(
-    logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="Logs, or folders or zip files of logs.")],
+    logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help=RUNS_HELP)],
     metrics: MetricsOption = None,
     deliveries: Annotated[bool, typer.Option("--deliveries", help="Print a row for each delivery instead.")] = False,
-    attempt: Annotated[
-        Attempt, typer.Option(help="Which runs count, if a player played a level several times.")
-    ] = "all",
+    receivers: Annotated[bool, typer.Option("--receivers", help="Print a row for each receiver instead.")] = False,
+    level: ChosenLevelsOption = None,
+    by: ByOption = None,
+    principles: PrinciplesOption = None,
+    attempt: Annotated[Attempt, typer.Option(help=ATTEMPT_HELP)] = "all",
     anonymous: Annotated[
         bool,
         typer.Option("--anonymous", help="Show numbers in place of the names of players and logs, also in errors."),
     ] = False,
     out: ReportOption = None,
     figures: FiguresOption = None,
+    seed: Annotated[int, typer.Option(help="The seed of the report's tests.")] = 0,
     form: FormatOption = Format.table,
 ) -> None:
-    """Print the scores of saved logs, a row for each. With -o, it also writes a report for a class.
+    """Print the scores of saved logs, a row for each. With -o, it also writes a report of who got what.
 
     Example: evenhand score runs --attempt first --anonymous -o class.html
     """
@@ -83,6 +93,11 @@ def score(
             logs,
             metrics=metrics or (),
             deliveries=deliveries,
+            receivers=receivers,
+            level=level,
+            by=by,
+            principles=principles or (),
+            seed=seed,
             attempt=attempt,
             anonymous=anonymous,
             out=out,
@@ -91,7 +106,7 @@ def score(
             on_warning=lambda warning: say(f"Warning: {warning}"),
         )
     if any_rows := bool(rows) or not errors:
-        print_rows(rows, list(rows[0] if rows else DELIVERY_COLUMNS), form)
+        print_rows(rows, list(rows[0] if rows else ("log", "level", "provider", *DELIVERY_COLUMNS)), form)
     finish(errors, any_rows=any_rows, wrote=[out, figures])
 
 
@@ -101,10 +116,12 @@ def print_runs(
     with users_prints_aside():
         entries = [entry_of(log, scores_with(log, further)) for log in logs]
     rows = [row | {"log": path and str(path)} for row, path in zip(scoring.rows_of(entries), paths, strict=True)]
+    for clash in name_clashes((metric.name for metric in further), ENDING):
+        note(clash)
+    if len(logs) == 1 and logs[0].duration == 0 and ".py" in logs[0].provider:
+        note("the strategy's first answer was None, which stops the run. Is a `return` missing?")
     if form is Format.table and len(logs) == 1:
         (log,) = logs
-        if log.duration == 0 and ".py" in log.provider:
-            note("the strategy's first answer was None, which stops the run. Is a `return` missing?")
         summary = f"{len(log.deliveries)} of {len(log.level.resources)} resources in {log.duration:.2f} s"
         print_scores_down(
             f"{log.player or log.provider} on {log.level.name}: {summary} ({_ENDINGS[log.ended]})", rows[0], further

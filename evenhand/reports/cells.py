@@ -11,6 +11,13 @@ def span(low: float | None, high: float | None, form: str) -> UserString | None:
     return None if low is None else UserString(f"{low:{form}} to {high:{form}}")
 
 
+def percent(share: float) -> str:
+    """It never rounds to all or to none."""
+    if 1e-9 < share <= 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+
+
 def p_value(p: float | None) -> UserString | None:
     return UserString("< 0.001") if p is not None and p < 0.001 else figure(p, ".3f")
 

@@ -1,9 +1,9 @@
-"""How sure a figure is: Student's interval, and Holm's correction."""
+"""How sure a figure is: Student's and Wilson's intervals, and Holm's correction."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import NormalDist, fmean
 
 import numpy as np
 
@@ -33,6 +33,29 @@ class Estimate:
 
     def __str__(self) -> str:
         return with_interval(self.mean, self.low, self.high, self.decimals)
+
+
+@dataclass(frozen=True)
+class Share:
+    """So many `of` so many, with Wilson's 95% interval."""
+
+    count: int
+    of: int
+
+    @property
+    def value(self) -> float:
+        return self.count / self.of if self.of else 0.0
+
+    @property
+    def low(self) -> float:
+        if not self.count:
+            return 0.0
+        z, others = NormalDist().inv_cdf(0.975), self.of - self.count
+        return (self.count + z * z / 2 - z * math.sqrt(self.count * others / self.of + z * z / 4)) / (self.of + z * z)
+
+    @property
+    def high(self) -> float:
+        return 1 - Share(self.of - self.count, self.of).low
 
 
 def with_interval(mean: float, low: float | None, high: float | None, decimals: int = 3) -> str:

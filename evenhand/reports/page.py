@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
-from evenhand.reports.cells import Best
+from evenhand.reports.cells import Best, percent
 from evenhand.reports.estimates import Estimate
 from evenhand.tables import Row, write_csv
 from evenhand.version import __version__
 from game.scores import Score
 from levels.userfiles.wording import in_words
 from levels.userfiles.writing import check_output, check_suffix, check_writable, writing
+
+MOST_ROWS = 2_000
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,31 @@ class Table:
         return 0.48 * letters
 
 
+class Bar(NamedTuple):
+    label: str
+    share: float | None
+    """None if it is not known."""
+    colour: str
+
+
+class Column(NamedTuple):
+    text: str
+    bars: Sequence[Bar]
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """Drawings, each with columns of bars beside it."""
+
+    headings: Sequence[Column]
+    """Their bars are the legends."""
+    rows: Sequence[tuple[str, Sequence[Column]]]
+    """Each starts with an SVG, which goes into the page as it is."""
+    caption: str
+    figures: Sequence[Plot]
+    """The same for a paper. They are not on the page."""
+
+
 @dataclass(frozen=True)
 class Section:
     title: str
@@ -55,6 +83,9 @@ class Section:
     notes: Sequence[str] = ()
     plots: Sequence[Plot] = ()
     tables: Sequence[Table] = ()
+    gallery: Gallery | None = None
+    folded: Sequence["Section"] = ()
+    """These show only their titles, until they are opened."""
 
 
 @dataclass(frozen=True)
@@ -81,17 +112,24 @@ class Destination:
         sections: Sequence[Section],
         progress: Callable[[int, int], object] | None = None,
     ) -> None:
-        plots = [plot for section in sections for plot in section.plots]
+        plots = [plot for section in _unfolded(sections) for plot in section.plots]
         steps: list[Callable[[], object]] = []
         if page := self.page:
             steps += [draw for plot in plots for draw in (plot.files[".svg"], plot.narrow)]  # a plot keeps its drawings
-            steps.append(lambda: _write(page, _html(title, lead, sections).encode()))
+            steps.append(lambda: _write(page, html_of(title, lead, sections).encode()))
         if self.figures:
+            plots += [plot for section in _unfolded(sections) if section.gallery for plot in section.gallery.figures]
             steps += [partial(_save, plot, self.figures, stem) for stem, plot in _with_stems(plots)]
         for done, step in enumerate(steps, 1):
             step()
             if progress:
                 progress(done, len(steps))
+
+
+def cut_short(caption: str, rows: Sequence[Row]) -> Table:
+    """A folded table for a list that may be long."""
+    cut = f" (the first {MOST_ROWS:,})" if len(rows) > MOST_ROWS else ""
+    return Table(caption + cut, rows[:MOST_ROWS], folded=True)
 
 
 def in_status(status: Callable[[str], object]) -> Callable[[int, int], object]:
@@ -120,15 +158,22 @@ def introduction(scores: Sequence[Score], *tables: Table, others: Mapping[str, s
     return Section("The game", paragraphs, tables=[Table("What each score means", rows, folded=True), *tables])
 
 
-def _html(title: str, lead: str, sections: Sequence[Section]) -> str:
+def html_of(title: str, lead: str, sections: Sequence[Section]) -> str:
     import jinja2
 
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters["embedded"] = lambda draw: "data:image/svg+xml;base64," + base64.b64encode(draw()).decode()
     environment.filters["shown"] = _shown
+    environment.filters["percent"] = percent
     environment.tests["best"] = lambda cell: isinstance(cell, Best)
     return environment.get_template("page.html").render(title=title, lead=lead, sections=sections, version=__version__)
+
+
+def _unfolded(sections: Sequence[Section]) -> Iterator[Section]:
+    for section in sections:
+        yield section
+        yield from _unfolded(section.folded)
 
 
 def _shown(cell: object) -> tuple[str, str]:

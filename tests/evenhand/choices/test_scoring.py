@@ -76,7 +76,7 @@ def test_the_report_counts_allocations_and_shares(folder):
     page = Page("class.html")
     text = " ".join(page.text.split())
     assert page.is_self_contained() and "4 runs of 1 level, by 2 players" in text
-    assert "red-1: 0.9 + 0.3; red-2: 0.5 + 0.1 2 67%" in text
+    assert "red-1: ball-2 + ball-4; red-2: ball-1 + ball-3; blue-1: nothing 2 67%" in text
     shares = next(Path("figs").glob("02-*.csv")).read_text().splitlines()
     assert float(shares[-1].removeprefix("the value given,blue,")) == pytest.approx(0.4 / (3 * 1.8))
 

@@ -1,0 +1,242 @@
+"""The sections of the report: the types, each level with its twins, and the tests."""
+
+from collections import Counter, UserString
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from evenhand.choices import plots, sentences
+from evenhand.choices.contrasts import Difference
+from evenhand.choices.crowd import Crowd, Stance, Tally, Twins
+from evenhand.choices.findings import Findings
+from evenhand.choices.plots import Series
+from evenhand.choices.score_sections import scores_section
+from evenhand.reports.cells import figure, p_value, percent, span
+from evenhand.reports.drawing import colour_of
+from evenhand.reports.estimates import Share
+from evenhand.reports.page import Bar, Column, Gallery, Plot, Section, Table, cut_short
+from evenhand.tables import Row
+from game.allocation import Allocation
+from game.scores import Score
+from game.view.allocations import picture_of
+from levels.userfiles.wording import counted, in_words
+
+_MOST_DRAWN, _MOST_BARS, _MOST_OPEN, _MOST_UNFOLDED = 6, 6, 3, 6  # allocations, conditions, levels, a table's rows
+_GREYS = "#7d8c88", "#c3ccc9", "#4d5957"
+_NOTHING = "(gave nothing)"
+_METHOD = (
+    "A share is of all the value that there was to give. The test shuffles people between the two sides, and p is the "
+    "share of the shuffles with so clear a difference. Holm's p allows for the number of tests. Use the plain p only "
+    "for a comparison that you planned before you saw the data. The intervals do not allow for the number of tests."
+)
+_TYPES = (
+    "A person's type is the principle that they were nearest to on most of their levels, among the principles that "
+    "those levels share. Principles that fit equally well are named together."
+)
+
+
+def sections_of(findings: Findings, metrics: Sequence[Score]) -> list[Section]:
+    crowd = findings.crowd
+    sections = [_types(crowd)] if crowd.types else []
+    largest = max(crowd.families, key=lambda family: sum(len(tally.entries) for tally in family))
+    for family in crowd.families:
+        section = _levels(findings, family, metrics)
+        if crowd.families[_MOST_OPEN:] and family is not largest:
+            rest = replace(section, title="The allocations, and more", paragraphs=section.paragraphs[: len(family)])
+            section = Section(section.title, section.paragraphs[len(family) :], folded=[rest])
+        sections.append(section)
+    if findings.conditions:
+        verdict = sentences.verdict("the conditions", findings.conditions)
+        sections.append(Section("Do the conditions differ?", [verdict, _METHOD], tables=_tests(findings.conditions)))
+    if findings.twins:
+        verdict = findings.on_twins(findings.twins)
+        sections.append(Section("Do the twins differ?", [verdict, _METHOD], tables=_tests(findings.twins)))
+    if findings.caveats:
+        sections.append(Section("Limits of these results", notes=findings.caveats))
+    return sections
+
+
+def _colours(crowd: Crowd) -> dict[str, str]:
+    """Of the conditions that get bars of their own. With too many, none does."""
+    names = list(crowd.conditions)
+    return {name: colour_of(place) for place, name in enumerate(names)} if 1 < len(names) <= _MOST_BARS else {}
+
+
+def _parts(crowd: Crowd, tally: Tally) -> list[tuple[str, str, Tally]]:
+    """The name, colour and runs of each bar."""
+    if colours := _colours(crowd):
+        parts = [(name or "no condition", colours[name], part) for name, part in tally.by_condition().items()]
+    else:
+        parts = [("these runs", colour_of(0), tally)]
+    return [(f"{name} (n = {len(part.entries):,})", colour, part) for name, colour, part in parts]
+
+
+def _types(crowd: Crowd) -> Section:
+    parts = {name: part for name, part in crowd.conditions.items() if name in _colours(crowd) and part.types}
+    if sum(len(part.types) for part in parts.values()) != len(crowd.types):
+        parts = {"everybody": crowd}
+    bars = [
+        (
+            f"{name or 'no condition'} (n = {len(part.types):,})",
+            _colours(crowd).get(name, colour_of(0)),
+            part.type_stances,
+        )
+        for name, part in parts.items()
+    ]
+    caption = "The share of each type, with its 95% interval."
+    followed: list[Row] = [
+        {"principle": name, "offered": share.of, "followed": share.count} | _share_cells(share)
+        for name, share in crowd.followed.items()
+    ]
+    tables = [
+        Table("The types, as numbers", _stance_rows(parts.keys(), [stances for *_, stances in bars]), folded=True),
+        Table("In how many runs each principle was followed exactly", followed, folded=True),
+    ]
+    plot = _stance_plot("principles over all levels", "Types", caption, bars)
+    return Section("Types", [sentences.commonest_type(crowd.type_stances), _TYPES], plots=[plot], tables=tables)
+
+
+def _levels(findings: Findings, family: Sequence[Tally], metrics: Sequence[Score]) -> Section:
+    """One level, or twins side by side. The first paragraphs are the stories, one for each level."""
+    crowd, titles = findings.crowd, [sentences.title(tally) for tally in family]
+    twins = [pair for pair in crowd.twins if any(pair.a is tally for tally in family)]
+    paragraphs = [_story(tally, named=bool(twins)) for tally in family]
+    paragraphs += [sentences.most_chosen(tally, f"On “{title}”") for tally, title in zip(family, titles, strict=True)]
+    paragraphs += map(sentences.changed_minds, twins)
+    drawn, tables, folded = [], [table for pair in twins for table in _changes(pair)], []
+    for tally, title in zip(family, titles, strict=True):
+        parts, on = _parts(crowd, tally), f" on “{title}”" if twins else ""
+        names = [name.rpartition(" (")[0] for name, *_ in parts]
+        if tally.principles:
+            caption = "The share who are nearest to each principle, with its 95% interval."
+            bars = [(name, colour, part.stances) for name, colour, part in parts]
+            drawn.append(_stance_plot(f"principles on {tally.name}", title, caption, bars))
+            tables.append(
+                Table(f"The principles{on}, as numbers", _stance_rows(names, [b[2] for b in bars]), folded=True)
+            )
+        tables.append(cut_short(f"Every allocation{on}", _allocation_rows(names, [part for *_, part in parts])))
+        reasons: list[Row] = [
+            {"who": entry.who, "reason": entry.answer, "who got what": str(entry.allocation)}
+            | ({"condition": entry.condition} if crowd.conditions.keys() - {""} else {})
+            for entry in tally.reasons
+        ]
+        tables.append(cut_short(f"{counted(len(reasons), 'reason')}{on}, as written", reasons))
+        scripts = [entry for entry in findings.scripts if entry.level == tally.level]
+        folded.append(scores_section(f"Scores{on}", tally, scripts, metrics, crowd))
+    return Section(
+        in_words(titles), paragraphs, plots=drawn, tables=tables, gallery=_gallery(crowd, family), folded=folded
+    )
+
+
+def _story(tally: Tally, *, named: bool) -> str:
+    level = tally.level
+    story = (
+        level.description
+        or f"It has {counted(len(level.receivers), 'receiver')} and {counted(len(level.resources), 'resource')}."
+    )
+    return f"{sentences.title(tally)}: {story}" if named else story
+
+
+def _gallery(crowd: Crowd, family: Sequence[Tally]) -> Gallery:
+    runs = Counter[Allocation]()
+    for tally in family:
+        runs.update({each.allocation: len(each.entries) for each in tally.chosen})
+    # Each bar's own commonest allocation is drawn, also if its condition is small.
+    tops = {part.chosen[0].allocation for tally in family for part in (tally, *(p for *_, p in _parts(crowd, tally)))}
+    drawn = [one for place, (one, _) in enumerate(runs.most_common()) if place < _MOST_DRAWN or one in tops]
+    named = [each for tally in family for each in tally.named if each.follows or any(s for _, s in each.published)]
+    named.sort(key=lambda each: not each.follows)
+    drawn = list(dict.fromkeys([*drawn, *(each.allocation for each in named)]))[: max(len(drawn), _MOST_DRAWN + 1)]
+    headings, columns, figures = [], [], []
+    for tally in family:
+        chosen, title = [tally.of(allocation) for allocation in drawn], sentences.title(tally)
+        series = [
+            Series(name, colour, [part.of(one).share for one in drawn]) for name, colour, part in _parts(crowd, tally)
+        ]
+        series += [
+            Series(f"published: {sample.who}", grey, [sample.shares.get(one) for one in drawn])
+            for sample, grey in zip(tally.published, _GREYS, strict=False)
+        ]
+        labels = [each.follows or "" for each in chosen]
+        headings.append(Column(title if family[1:] else "", [Bar(one.name, None, one.colour) for one in series]))
+        columns.append([Column(label, [_bar(one, row) for one in series]) for row, label in enumerate(labels)])
+        figures.append(plots.allocations(title, [each.allocation for each in chosen], labels, series))
+    caption = ["The bar under a receiver is their satisfaction afterwards, if nothing decays."]
+    if any(tally.principles for tally in family):
+        caption.append("The principle that an allocation follows is named under its shares.")
+    if others := [count for allocation, count in runs.items() if allocation not in drawn]:
+        caption.append(f"Not drawn: {counted(len(others), 'more allocation')}, from {counted(sum(others), 'run')}.")
+    if sources := list(dict.fromkeys(sample.source for tally in family for sample in tally.published)):
+        caption.append(f"Published figures: {'; '.join(sources)}.")
+    rows = [(picture_of(one, 350, compact=True).svg(), beside) for one, *beside in zip(drawn, *columns, strict=True)]
+    return Gallery(headings, rows, " ".join(caption), figures)
+
+
+def _bar(series: Series, row: int) -> Bar:
+    share = series.shares[row]
+    return Bar(series.name, share.value if isinstance(share, Share) else share, series.colour)
+
+
+def _changes(twins: Twins) -> list[Table]:
+    rows: list[Row] = [
+        {f"on {sentences.title(twins.a)}": str(change.before), f"and on {sentences.title(twins.b)}": str(change.after)}
+        | {"people": len(change.pairs), "who": in_words([entry.participant for entry, _ in change.pairs], 30)}
+        for change in twins.changes
+    ]
+    caption = "Who changed their mind"
+    return [cut_short(caption, rows) if rows[_MOST_UNFOLDED:] else Table(caption, rows)]
+
+
+def _stance_plot(name: str, title: str, caption: str, bars: Sequence[tuple[str, str, Sequence[Stance]]]) -> Plot:
+    people = Counter[str | None]()
+    for *_, stances in bars:
+        people.update({stance.label: stance.share.count for stance in stances})
+    in_ties = {part for label, count in people.items() if label and count for part in label.split(" | ")}
+    labels = [label for label, count in people.most_common() if count or label not in in_ties][:12]
+    series = []
+    for who, colour, stances in bars:
+        shares = {stance.label: stance.share for stance in stances}
+        series.append(Series(who, colour, [shares.get(label, Share(0, stances[0].share.of)) for label in labels]))
+    return plots.principles(name, title, caption, [label or _NOTHING for label in labels], series)
+
+
+def _stance_rows(names: Collection[str], parts: Sequence[Sequence[Stance]]) -> list[Row]:
+    return [
+        {"principle": stance.label or _NOTHING, **({"condition": name} if parts[1:] else {})}
+        | {"people": stance.share.count, "exactly": stance.exactly}
+        | _share_cells(stance.share)
+        for name, stances in zip(names, parts, strict=True)
+        for stance in stances
+    ]
+
+
+def _allocation_rows(names: Sequence[str], parts: Sequence[Tally]) -> list[Row]:
+    return [
+        {"who got what": str(each.allocation), **({"condition": name} if parts[1:] else {}), "runs": len(each.entries)}
+        | _share_cells(each.share)
+        | ({"principle": sentences.principle(each.nearest)} if tally.principles else {})
+        for name, tally in zip(names, parts, strict=True)
+        for each in tally.chosen
+    ]
+
+
+def _share_cells(share: Share) -> Row:
+    return {"share": UserString(percent(share.value)), "95% interval": span(share.low, share.high, ".0%")}
+
+
+def _tests(found: Sequence[Difference]) -> list[Table]:
+    """The clearest come first."""
+    one_pair = len({(each.test.a, each.test.b) for each in found}) == 1
+    several_levels = len({each.level for each in found}) > 1
+    rows: list[Row] = []
+    for each in found:
+        test, form = each.test, "z.0%" if sentences.is_a_share(each.test.metric) else "z.3f"
+        a, b = (UserString(sentences.amount(test.metric, mean)) for mean in (test.c_a, test.c_b))
+        rows.append(
+            {"what": sentences.measure(test.metric), **({"level": each.level} if several_levels else {})}
+            | ({f"in {test.a}": a, f"in {test.b}": b} if one_pair else {"a": test.a, "b": test.b, "in a": a, "in b": b})
+            | {"difference": figure(test.difference, form), "95% interval": span(test.low, test.high, form)}
+            | {"p": p_value(test.p), "p, Holm": p_value(test.p_holm)}
+        )
+    if not rows[_MOST_UNFOLDED:]:
+        return [Table("", rows)]
+    return [Table("The clearest differences", rows[:4]), cut_short(f"All {len(rows):,} tests", rows)]

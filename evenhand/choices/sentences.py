@@ -1,0 +1,120 @@
+"""What a report says in words. Each sentence is made from the records that fill its tables."""
+
+from collections.abc import Sequence
+
+from evenhand.choices.contrasts import Difference
+from evenhand.choices.crowd import Stance, Tally, Twins
+from evenhand.choices.entries import Entry
+from evenhand.reports.cells import p_value, percent
+from evenhand.reports.estimates import SIGNIFICANT, Share
+from game.allocation import Allocation
+from game.principles import Nearest
+from levels.level import title_of
+from levels.userfiles.wording import counted, in_words
+from recorder.log import HUMAN
+
+_LONGEST = 90  # letters of an allocation in a sentence
+_SHARES = {"share": "{}'s share", "group": "the share of the group {}", "follows": "the share who follow “{}”"}
+
+
+def title(tally: Tally) -> str:
+    return title_of(tally.level) + tally.name.removeprefix(tally.level.name)
+
+
+def size(entries: Sequence[Entry], levels: int) -> str:
+    players = {entry.person for entry in entries if entry.person}
+    runs = f"{counted(len(entries), 'run')} of {counted(levels, 'level')}"
+    return f"In all: {runs}, by {counted(len(players), 'player')}." if players else f"In all: {runs}."
+
+
+def most_chosen(tally: Tally, where: str) -> str:
+    """`where` starts the sentence, as in "In control"."""
+    first, noun = tally.chosen[0], _noun(tally)
+    gave = _gave(first.allocation)
+    if first.follows and first.nearest:
+        gave += f", which follows {_quoted(first.nearest.names)}"
+    if len(tally.entries) == 1:
+        return f"{where}, the only run {gave}."
+    if tied := [each for each in tally.chosen[1:] if len(each.entries) == len(first.entries)]:
+        each = f"{1 + len(tied):,} were each chosen by {_of(first.share)} {noun}"
+        return f"{where}, no allocation was the commonest: {each}."
+    if first.share.count == first.share.of:
+        return f"{where}, all {first.share.of:,} {noun} {gave}."
+    if first.share.value > 0.5:
+        return f"{where}, most {noun} ({_of(first.share)}) {gave}."
+    return f"{where}, no allocation had a majority. The commonest ({_of(first.share)} {noun}) {gave}."
+
+
+def commonest_type(stances: Sequence[Stance]) -> str:
+    most = max(stance.share.count for stance in stances)
+    first, *tied = (stance for stance in stances if stance.share.count == most)
+    if tied:
+        return f"Over several levels, no type was the commonest: {1 + len(tied)} had {_of(first.share)} people each."
+    return f"Over several levels, the commonest type was “{first.label}” ({_of(first.share)} people)."
+
+
+def changed_minds(twins: Twins) -> str:
+    both = f"both “{title(twins.a)}” and “{title(twins.b)}”"
+    if not twins.pairs:
+        return f"Nobody played {both}."
+    return f"Of the {twins.changed.of:,} who played {both}, {twins.changed.count:,} chose differently on the two."
+
+
+def verdict(who: str, found: Sequence[Difference], names: dict[str, str] | None = None) -> str:
+    """`who` is compared, as in "the conditions". `found` has the clearest first. `names` puts the sides into words."""
+    clearest, test = found[0], found[0].test
+    p = f"Holm's p {'' if test.p_holm < 0.001 else '= '}{p_value(test.p_holm)}"
+    if test.p_holm >= SIGNIFICANT:
+        return f"There is no clear difference between {who} (the lowest {p})."
+    a, b = ((names or {}).get(side, f"in {side}") for side in (test.a, test.b))
+    where = f"on “{title(clearest.tallies[0])}”, " if len(clearest.tallies) == 1 else ""
+    means = f"{amount(test.metric, test.c_a)} {a} and {amount(test.metric, test.c_b)} {b}"
+    return f"{who[0].upper()}{who[1:]} differ: {where}{measure(test.metric)} was {means} ({p})."
+
+
+def measure(key: str) -> str:
+    kind, _, name = key.partition(":")
+    return _SHARES[kind].format(name) if is_a_share(key) else f"the average {key}"
+
+
+def is_a_share(key: str) -> bool:
+    return key.startswith(tuple(f"{kind}:" for kind in _SHARES))
+
+
+def amount(key: str, mean: float) -> str:
+    return percent(mean) if is_a_share(key) else f"{mean:z.3f}"
+
+
+def principle(nearest: Nearest | None) -> str:
+    if not nearest:
+        return ""
+    return nearest.label if nearest.follows else f"near: {nearest.label}"
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return in_words([f"“{name}”" for name in names])
+
+
+def _of(share: Share) -> str:
+    return f"{share.count:,} of {share.of:,}"
+
+
+def _noun(tally: Tally) -> str:
+    people = {entry.participant for entry in tally.entries if entry.provider == HUMAN}
+    return "people" if len(people) == len(tally.entries) else "runs"
+
+
+def _gave(allocation: Allocation) -> str:
+    if allocation.is_empty:
+        return "gave nothing"
+    alike = len(allocation.counts) == 1 < len(allocation.level.resources)
+    gifts = [
+        f"{len(bundle) if alike else allocation.text_of(name)} to {name}"
+        for name, bundle in allocation.bundles.items()
+        if bundle
+    ]
+    return (
+        f"gave {in_words(gifts)}"
+        if len(", ".join(gifts)) <= _LONGEST and len(gifts) <= 6
+        else "made the same allocation"
+    )
