@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 from voters import save
 
 from evenhand.cli.voting import votes as app
-from evenhand.preferences.agreement import sign_flip_p
-from evenhand.preferences.voting import votes_agree
+from evenhand.preferences.agreement import normal_sign_flip_p, sign_flip_p
+from evenhand.preferences.voting import votes_agree, votes_contrast
 from evenhand.reports.estimates import holm
 
 HEADER = "participant,left,right,choice"
@@ -116,3 +116,30 @@ def test_the_command_prints_the_rows_and_marks_simulated_votes():
     table, rows = (CliRunner().invoke(app, ["agree", votes, items, "--format", form]) for form in ("table", "json"))
     assert "SIMULATED" in table.stdout and "1.8e-12" in table.stdout and "note" in table.stderr
     assert json.loads(rows.stdout) == votes_agree(votes, items) and json.loads(rows.stdout)[0]["simulated"]
+
+
+def test_two_opposite_camps_are_no_agreement_however_often_each_person_votes():
+    items, notes = save("i.csv", "id,m,n", [("a", 0, 0), ("b", 1, 1)]), []
+    votes = save("v.csv", f"{HEADER},count", [(f"p{n}", "a", "b", "left" if n < 18 else "right", 8) for n in range(30)])
+    row = votes_agree(votes, items)[0]
+    assert row["p"] == pytest.approx(stats.binomtest(144, 240).pvalue) and row["p"] < 0.01
+    assert row["p_participants"] == pytest.approx(stats.binomtest(18, 30).pvalue)
+    assert votes_agree(votes, items, versus=True, on_warning=notes.append) and not notes
+
+
+def test_the_forecasts_stand_in_gives_the_exact_tests_verdict():
+    leads = np.random.default_rng(0).choice([1, 0, -1], (500, 12, 8), p=[0.4, 0.4, 0.2]).sum(2)
+    exact = np.array([sign_flip_p(row) for row in leads]) < 0.05
+    assert 0.3 < exact.mean() < 0.8 and np.mean(exact == (normal_sign_flip_p(leads) < 0.05)) > 0.95
+
+
+def test_differences_from_walking_time_get_a_warning_and_tie_with_within():
+    items, notes = save("i.csv", "id,min", [("a", 0.449), ("b", 0.447), ("c", 0.459), ("d", 0.1)]), []
+    rows = [("a", "b", "right", 3, "x"), ("a", "c", "left", 1, "x"), ("a", "d", "left", 6, "y")]
+    votes = save("v.csv", "left,right,choice,count,condition", rows)
+    assert votes_agree(votes, items, on_warning=notes.append)[0]["c"] == 0.2
+    assert "min (3 of 10)" in notes[-1] and "--within 0.01" in notes[-1]
+    (row,) = votes_agree(votes, items, within=0.01, on_warning=notes.append)
+    assert (row["match"], row["mismatch"], row["ties"], row["c"]) == (6, 0, 4, 0.6) and "within" not in notes[-1]
+    assert [votes_contrast(votes, items, within=within)[0]["c_a"] for within in (0, 0.01)] == [-1, 0]
+    assert CliRunner().invoke(app, ["agree", votes, items, "--within=-1"]).exception.args[0].startswith("within should")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from voters import save
 
+from evenhand import InputError
 from evenhand.preferences.scaling import scale
 from evenhand.preferences.votes import Vote, Votes
 from evenhand.preferences.voting import votes_scale
@@ -74,3 +75,27 @@ def test_the_intervals_cover_the_truth_also_when_people_repeat_themselves(each):
         ]
         covered += [row["low"] < truth[int(item)] < row["high"] for item, row in by_id(votes * each).items()]
     assert 0.91 < np.mean(covered) < 0.99
+
+
+def test_ties_are_dropped_with_a_note_or_count_half():
+    votes = save(
+        "v.csv", "left,right,choice,count", [("a", "b", "left", 3), ("a", "b", "right", 1), ("b", "a", "tie", 96)]
+    )
+    notes = []
+    assert votes_scale(votes, on_warning=notes.append)[0]["score"] == pytest.approx(math.log(3) / 2)
+    assert len(notes) == 1 and "96 of 100 votes" in notes[0] and "--ties half" in notes[0]
+    best, worst = votes_scale(votes, ties="half", on_warning=pytest.fail)
+    assert best["score"] == pytest.approx(math.log(51 / 49) / 2) == -worst["score"]
+    assert (best["id"], best["wins"], best["losses"], best["unclear"]) == ("a", 3, 1, 96) and best["low"] < 0
+    with pytest.raises(InputError, match="drop or half"):
+        votes_scale(votes, ties="both")
+
+
+def test_each_value_of_a_column_gets_the_scale_of_its_own_votes():
+    young, old = [("a", "b", "left")] * 3 + [("a", "b", "right")], [("c", "b", "left"), *[("c", "b", "right")] * 2]
+    both = save("v.csv", "left,right,choice,age", [*((*v, "young") for v in young), *((*v, "old") for v in old)])
+    assert votes_scale(both, by="age", on_warning=pytest.fail) == [
+        {"age": age, **row}
+        for age, own in (("old", old), ("young", young))
+        for row in votes_scale(save("own.csv", "left,right,choice", own))
+    ]

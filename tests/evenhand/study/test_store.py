@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import sqlite3
 import time
@@ -107,3 +108,47 @@ def test_a_copy_made_while_it_was_served_is_read_in_a_read_only_folder(monkeypat
     monkeypatch.setattr(os, "access", lambda *_: False)  # the tests may run as root, who can write anywhere
     with Store(copy, reading=True) as store:
         assert store.fact("token") == token and list(copy.parent.iterdir()) == [copy]
+
+
+@pytest.mark.parametrize("deleted_first", [True, False])
+def test_the_hidden_copy_that_a_kill_during_the_backup_leaves_is_removed(next_version, deleted_first):
+    path = Path("study.sqlite")
+    for end in ("", "-journal"):
+        shutil.copy(path, f".evenhand-0123456789ab.part{end}")
+    if not deleted_first:
+        next_version("ALTER TABLE participants ADD mood TEXT")
+    with Store(path) as store:
+        assert deleted_first or not list(Path().glob(".*"))
+        store.erase(1)
+    assert not any(b"forget-me" in file.read_bytes() for file in Path().iterdir() if file.is_file())
+
+
+def test_the_steps_in_the_message_restore_a_backup_after_a_crash_and_keep_the_newest_data():
+    def people(path):
+        with Store(path) as store, store.transaction(write=False) as db:
+            assert db.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
+            return db.execute("SELECT count(*) FROM participants").fetchone()[0]
+
+    Path("live").mkdir()
+    with Store(Path("live/study.sqlite")) as store, store.busy():
+        for first, last in ((0, 100), (100, 700), (700, 720)):
+            with store.transaction() as db:
+                rows = ([f"{number:0200}"] for number in range(first, last))
+                db.executemany("INSERT INTO participants (cookie, joined, active, stage) VALUES (?, 0, 0, '')", rows)
+            with closing(sqlite3.connect("live/study.sqlite")) as db, closing(sqlite3.connect("copy.sqlite")) as copy:
+                if last == 100:
+                    db.backup(copy)
+                if last == 700:
+                    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        crashed, ruined = (Path(shutil.copytree("live", name)) for name in ("crashed", "ruined"))
+
+    shutil.copy("copy.sqlite", ruined / "study.sqlite")  # beside the old log
+    with pytest.raises(InputError, match="Do not copy a backup over this file") as refusal:
+        people(ruined / "study.sqlite")
+
+    Path("aside").mkdir()
+    for name in set(re.findall(r"study\.sqlite[\w-]*", str(refusal.value))):
+        if (crashed / name).exists():
+            (crashed / name).rename(Path("aside", name))
+    shutil.copy("copy.sqlite", crashed / "study.sqlite")
+    assert (people(crashed / "study.sqlite"), people(Path("aside/study.sqlite"))) == (100, 720)
