@@ -12,9 +12,10 @@ from pydantic import Field, ValidationError
 from werkzeug import Response
 
 from evenhand.browser.attempts import LONGEST_ANSWER, Attempt, Owner
+from evenhand.browser.cinema import replay_response
 from evenhand.browser.moves import History, IllegalMoveError, Kind, Move, Played
 from evenhand.browser.plots import Mark, among_the_plans
-from evenhand.browser.sending import compressed, kept, quick_json, replay_response, static_file
+from evenhand.browser.sending import compressed, json_response, kept, static_file
 from evenhand.browser.site import text_of
 from evenhand.playing.results import results_of, verdict_on
 from evenhand.playing.words import PLAY_WORDS, briefing_of
@@ -53,27 +54,6 @@ def prepare(levels: Iterable[Level]) -> None:
         _theatre(level)
 
 
-@contextmanager
-def rehearsing(levels: Iterable[Level]) -> Iterator[None]:
-    """While the block runs, film the moves of small levels in a thread, before a whole class makes them at once."""
-    theatres, over = [_theatre(level) for level in levels], threading.Event()
-
-    def rehearse() -> None:
-        for theatre in theatres:
-            for played in theatre.usual_moves():
-                if over.is_set():
-                    return
-                theatre.clip(played)
-
-    thread = threading.Thread(target=rehearse)
-    thread.start()
-    try:
-        yield
-    finally:
-        over.set()
-        thread.join()
-
-
 def play_pages(owner: Owner) -> Blueprint:
     """Mount it one step below the owner's page. Players who have nothing more to see here are sent to that page."""
     pages = Blueprint("play", __name__, template_folder="templates")
@@ -110,7 +90,7 @@ def play_pages(owner: Owner) -> Blueprint:
         progress, theatre = History.from_text(attempt.moves), _theatre(attempt.level)
         played = progress.play(attempt.level)
         about = {"key": attempt.key, "count": progress.count, "started": bool(progress.moves)}
-        return quick_json(about | theatre.outlook(played) | {"clip": theatre.still(played.game)})
+        return json_response(about | theatre.outlook(played) | {"clip": theatre.still(played.game)})
 
     @pages.post("/moves")
     def moves() -> Response:
@@ -120,7 +100,7 @@ def play_pages(owner: Owner) -> Blueprint:
                 raise IllegalMoveError("This attempt is over.")
             played = _make(owner, attempt, message)
         theatre = _theatre(attempt.level)
-        return quick_json({"count": message.number + 1, "clip": theatre.clip(played)} | theatre.outlook(played))
+        return json_response({"count": message.number + 1, "clip": theatre.clip(played)} | theatre.outlook(played))
 
     @pages.post("/deliver")
     def promises() -> Response:
@@ -131,14 +111,14 @@ def play_pages(owner: Owner) -> Blueprint:
                 raise IllegalMoveError("This attempt is over.")
             if not attempt.log:
                 owner.finish(attempt, _kept_promises(attempt, message))
-        return quick_json({})
+        return json_response({})
 
     @pages.get("/delivery")
     def delivery() -> Response:
         attempt = owner.attempt()
         if not attempt or not attempt.log or not attempt.log.choose_first:
             raise IllegalMoveError("Nothing has been delivered.")
-        return quick_json(_theatre(attempt.level).show(attempt.log))
+        return json_response(_theatre(attempt.level).show(attempt.log))
 
     @pages.post("/answer")
     def answer() -> Response:

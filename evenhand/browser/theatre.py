@@ -2,16 +2,14 @@
 
 import functools
 import threading
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from frozendict import frozendict
 
-from evenhand.browser.moves import History, IllegalMoveError, Move, Played
+from evenhand.browser.moves import Played
+from evenhand.browser.reels import Reels
 from game.clock import TICKS_PER_SECOND, to_seconds, to_ticks
 from game.promises import pace_of
 from game.rules import Game
@@ -31,8 +29,7 @@ _SIDES = 20
 _OFFSTAGE = Pose(0.0, 1e4, 1e4, 180.0, "stand")
 _FRAMES_A_SECOND = 20
 _POSES_IN_A_MOVE = 60_000  # on a huge level, a coarser clip is better than a long wait
-_MOST_CLIPS = 400
-_MOST_PAIRS = 30  # of a ball and a receiver, for a level's moves to be filmed ahead
+_CLIPS: Reels[Json] = Reels(400)
 _BUILDING = threading.Lock()
 
 
@@ -51,6 +48,8 @@ class Theatre:
         self._level, self._stage, self._view = level, PageScene(level, _SIDES), Crane(level, _SIZE).home
         self._rest = to_ticks(level.time_limit) + TICKS_PER_SECOND
         """Every move is filmed as if it began at this tick, when all balls have arrived."""
+        self._turn = threading.Lock()
+        """A level films one move at a time, so that a huge level leaves time for the others."""
         self.scene = packed(self._stage.meshes() | cast_of(level) | self._places() | self._props())
 
     def still(self, game: Game) -> Json:
@@ -75,23 +74,10 @@ class Theatre:
         if start == played.end:
             return None
         leg = self._leg(played)
-        with _lock_for(leg):
-            tables = _filmed(self, leg)
+        tables = _CLIPS.get((self, leg), lambda: self.film(leg), self._turn)
         there = {None, *before.ground, before.carried and before.carried.name}
         tracks = {name: table for name, table in tables.items() if self._stage.balls.get(name) in there}
         return {"start": start, "end": played.end, "tracks": tracks}
-
-    def usual_moves(self) -> Iterator[Played]:
-        """The walks from the start and each receiver to each ball, and on to each receiver, unless they are many."""
-        fetches = [Move("fetch", resource.name, 0) for resource in self._level.resources]
-        gives = [Move("give", receiver.name, 0) for receiver in self._level.receivers]
-        if len(fetches) * len(gives) > _MOST_PAIRS:
-            return
-        openings: list[tuple[Move, ...]] = [(fetch,) for fetch in fetches] + list(product(fetches, gives))
-        openings += [(fetches[index - 1], give, fetch) for index, fetch in enumerate(fetches) for give in gives]
-        for moves in openings:
-            with suppress(IllegalMoveError):  # the run was over sooner
-                yield History(moves).play(self._level)
 
     def film(self, leg: _Leg) -> Json:
         """Only what moves. The figures' breathing runs forwards and then back, so each clip ends as the next starts."""
@@ -105,6 +91,9 @@ class Theatre:
 
     def show(self, run: Run) -> Json:
         """The whole work of a player who chose first, in only as many frames as the screen will show of it."""
+        return _CLIPS.get((self, run.track, run.deliveries), lambda: self._film_whole(run), self._turn)
+
+    def _film_whole(self, run: Run) -> Json:
         (done, speed), playback = pace_of(run), Playback(run)
         ticks = to_ticks(done)
         step = max(round(speed * TICKS_PER_SECOND / _FRAMES_A_SECOND), self._stage.step_for(ticks, _POSES_IN_A_MOVE))
@@ -188,13 +177,6 @@ def theatre_of(level: Level) -> Theatre:
 
 
 _theatre_of = functools.lru_cache(maxsize=64)(Theatre)
-_filmed = functools.lru_cache(maxsize=_MOST_CLIPS)(Theatre.film)
-
-
-@functools.lru_cache(maxsize=_MOST_CLIPS)
-def _lock_for(leg: _Leg) -> threading.Lock:
-    """When a class starts, many make the same move at once. One films it, and the others wait for that."""
-    return threading.Lock()
 
 
 def _moving(tracks: Tracks) -> Json:

@@ -34,9 +34,10 @@ def host(
     where it was. `host="0.0.0.0"` lets in other machines, and port 0 is any free one. Once it listens, it prints the
     players' address and the teacher's secret one, or calls `ready` with them.
     """
-    from evenhand.browser.pages import rehearsing  # these load Flask and Panda3D
+    from evenhand.browser.cinema import MOST_WAITING, open_cinema  # these load Flask and Panda3D
+    from evenhand.browser.pages import prepare
     from evenhand.classroom.app import class_app, teacher_path
-    from evenhand.classroom.room import Room
+    from evenhand.classroom.room import MOST_PLAYERS, Room
     from evenhand.classroom.store import Store
     from evenhand.classroom.syllabus import Syllabus
     from evenhand.playing.experiment import read_experiment
@@ -56,8 +57,10 @@ def host(
         room, address = Room(folder.absolute(), store, syllabus), address_of(host, listener)
         syllabus.search()
         announce = partial(ready or _announce, address, address + teacher_path(room))
-        with rehearsing(syllabus.playable.values()):
-            serve(class_app(room, address), listener, announce)
+        with open_cinema():
+            prepare(syllabus.playable.values())
+            # A request may wait for a clip or a replay. With a thread for each, no other request waits behind it.
+            serve(class_app(room, address), listener, announce, threads=MOST_PLAYERS + MOST_WAITING)
         return [folder / path.name for path in room.logs()]
 
 

@@ -10,8 +10,8 @@ from markupsafe import Markup
 from werkzeug import Response
 
 from evenhand.browser.addresses import is_private_to_this_machine
+from evenhand.browser.cinema import replay_response
 from evenhand.browser.plots import Mark, among_the_plans
-from evenhand.browser.sending import replay_response
 from evenhand.classroom.board import Board, View, board_of, name_of, spots_of
 from evenhand.classroom.room import REASONS, SCORES, Room
 from recorder.log import Log
@@ -66,7 +66,7 @@ def teacher_pages(room: Room, address: str) -> Blueprint:
         if not 1 <= len(wanted) <= 2:
             abort(400)
         logs, labels = zip(*(_run(room, name, _view()) for name in wanted), strict=True)
-        return replay_response(logs, labels)
+        return replay_response(logs, labels, urgent=True)
 
     return pages
 

@@ -55,8 +55,8 @@ class PageScene:
     def check_length(self, ticks: int) -> None:
         if (poses := len(self._parts) * ticks // _TICKS_A_FRAME) > MOST_POSES:
             raise InputError(
-                f"{self.level.name}: a page holds {MOST_POSES:,} poses of moving parts at most, and this would need "
-                f"{poses:,}. Use a video or the window, or a smaller or shorter level."
+                f"{self.level.name}: this is too long for a page, which holds {MOST_POSES:,} poses of moving parts at "
+                f"most. It would need {poses:,}. Use a video or the window, or a smaller or shorter level."
             )
 
     def film(self, staging_at: Callable[[float], Staging], ticks: int, step: int = _TICKS_A_FRAME) -> Tracks:

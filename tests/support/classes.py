@@ -81,3 +81,16 @@ class Pupil:
             if self.move(kind, name):
                 break
         self.ask("/play/answer", form={"key": self.key, "answer": reason})
+
+    def choose(self, level, plan, reason="", think=lambda: None):
+        """On a timeless level. It returns the seconds that the clip of the robot's work took to come."""
+        self.begin(level)
+        self.move("wait")
+        think()
+        start = time.perf_counter()
+        self.ask("/play/deliver", message={"key": self.key, "promises": plan, "seconds": 10})
+        self.seconds.append((delivered := time.perf_counter()) - start)
+        self.ask("/play/delivery")
+        waited = time.perf_counter() - delivered
+        self.ask("/play/answer", form={"key": self.key, "answer": reason})
+        return waited

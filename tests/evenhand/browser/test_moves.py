@@ -1,5 +1,6 @@
 """The server's side of a level that is played in a page."""
 
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -7,15 +8,13 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from drivers import eventually
 from owners import OnePlayer
 from playing import move, play_through
 
 import evenhand
 from evenhand import Give, Level
-from evenhand.browser import theatre
+from evenhand.browser import cinema, theatre
 from evenhand.browser.moves import MOST_MOVES, History, IllegalMoveError, Move
-from evenhand.browser.pages import rehearsing
 from evenhand.browser.plots import Mark, among_the_plans
 from evenhand.playing.judging import possibilities_of
 
@@ -169,17 +168,52 @@ def test_each_clip_starts_where_the_last_one_ended_and_ends_as_a_reload_shows_it
         assert max(np.abs(pose - poses[name]).max() for name, pose in parts.items()) < 0.05, words
 
 
-def test_after_a_rehearsal_no_move_of_a_plan_has_to_be_filmed(clock):
+def test_players_who_make_the_same_move_at_any_time_share_its_clip(clock, monkeypatch):
     level = Level(receivers=[{"group": "red", "satisfaction": 0}] * 2, resources=[{"value": 0.1}, {"value": 0.2}])
-    _, client = playing(level)
-    wanted = theatre._filmed.cache_info().misses + 10
-    with rehearsing([level]):
-        eventually(lambda: theatre._filmed.cache_info().misses >= wanted)
-    misses = theatre._filmed.cache_info().misses
-    for words in ("fetch ball-2", "give red-1", "fetch ball-1", "give red-2"):
-        move(client, PLAY, *words.split(), tick=int(60 * (clock[0] - 1e9)))
-        clock[0] += 5.3
-    assert theatre._filmed.cache_info().misses == misses
+    filmed, film = [], theatre.Theatre.film
+    monkeypatch.setattr(theatre.Theatre, "film", lambda *given: filmed.append(given) or film(*given))
+    for pause in (5.3, 6.1):
+        _, client = playing(level)
+        began = clock[0]
+        for words in ("fetch ball-2", "give red-1", "fetch ball-1", "give red-2"):
+            move(client, PLAY, *words.split(), tick=int(60 * (clock[0] - began)))
+            clock[0] += pause
+        assert len(filmed) == 4
+
+
+def test_a_level_that_is_being_filmed_holds_up_no_other_level():
+    slow, small = (replace(OnePlayer().now.level, name=name) for name in ("slow", "small"))
+    with ThreadPoolExecutor(2) as threads:
+        with theatre.theatre_of(slow)._turn:
+            held_up, free = (threads.submit(move, playing(one)[1], PLAY, "fetch", "ball-1") for one in (slow, small))
+            assert free.result(60).json["clip"] and not held_up.done()
+        assert held_up.result(60).json["clip"]
+
+
+def test_replays_wait_in_line_outside_the_server_and_the_teacher_goes_first(monkeypatch):
+    def watch(label, **options):
+        with owner.site().test_request_context():
+            return cinema.replay_response([owner.logs[0]], [label], **options).get_data(as_text=True)
+
+    owner, client = playing(scores="shown")
+    play_through(client, PLAY, PLAN)
+    monkeypatch.setattr("recorder.page.replay.replay_page", None)  # only another process can still film
+    monkeypatch.setattr(cinema, "_PLACES", threading.Semaphore(0))
+    busy = client.get(f"{PLAY}replay-0")
+    assert (busy.status_code, busy.headers["Refresh"]) == (503, "5") and "start by itself" in busy.text
+    assert "Replay: Anna" in watch("Anna", urgent=True)
+    assert "Replay: Anna" in client.get(f"{PLAY}replay-0").text
+
+
+def test_a_replay_that_is_too_long_says_so():
+    level = Level(
+        receivers=[{"group": "red", "satisfaction": 0}] * 9, resources=[{"value": 1}], time_limit=3600, full_time=True
+    )
+    _, client = playing(level, scores="shown")
+    move(client, PLAY, "stop")
+    reply = client.get(f"{PLAY}replay-0")
+    assert reply.status_code == 422 and "too long" in reply.text and "teacher" not in reply.text
+    assert "frame-ancestors 'self'" in reply.headers["Content-Security-Policy"]
 
 
 def test_no_score_shows_before_the_answer_or_against_the_owners_will():
