@@ -18,9 +18,18 @@ from evenhand.cli.arguments import (
     SchedulerOption,
     TimeoutOption,
 )
-from evenhand.cli.printing import finish, note, print_rows, print_scores_down, say, users_prints_aside
+from evenhand.cli.printing import (
+    finish,
+    print_notes,
+    print_rows,
+    print_scores_down,
+    say,
+    users_prints_aside,
+    warnings_last,
+)
 from evenhand.cli.progress import progress_bar
 from evenhand.comparison import comparing
+from evenhand.comparison.summary import AT_LEAST
 from evenhand.names.metrics import find_metric
 from evenhand.reports.estimates import with_interval
 from evenhand.scripting import running
@@ -98,38 +107,39 @@ def compare(
     """
     errors: list[InputError] = []
     notes: list[str] = []
-    with users_prints_aside(), progress_bar("Running") as progress:
-        rows = comparing.compare(
-            levels or THE_FOUR,
-            strategies or comparing.DEFAULT_STRATEGIES,
-            metrics=metrics or (),
-            labels=labels or (),
-            repeats=repeats,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-            timeout=timeout,
-            summary=form is Format.table and not versus,
-            versus=versus,
-            out=out,
-            figures=figures,
-            logs=logs,
-            on_error=errors.append,
-            on_warning=note,
-            on_summary=notes.append,
-            on_status=progress.status,
-            progress=progress,
-        )
-    if rows and form is Format.table:
-        if versus:
+    with warnings_last() as warnings:
+        with users_prints_aside(), progress_bar("Running") as progress:
+            rows = comparing.compare(
+                levels or THE_FOUR,
+                strategies or comparing.DEFAULT_STRATEGIES,
+                metrics=metrics or (),
+                labels=labels or (),
+                repeats=repeats,
+                seed=seed,
+                jobs=jobs,
+                scheduler=scheduler,
+                timeout=timeout,
+                summary=form is Format.table and not versus,
+                versus=versus,
+                out=out,
+                figures=figures,
+                logs=logs,
+                on_error=errors.append,
+                on_warning=warnings.append,
+                on_summary=notes.append,
+                on_status=progress.status,
+                progress=progress,
+            )
+        if rows and form is Format.table:
+            if versus:
+                print_rows(rows, list(rows[0]), form)
+                print()
+            else:
+                _print_estimates("Means", rows, ("mean", "low", "high"))
+                _print_estimates("Gaps to the optimum", rows, ("gap", "gap_low", "gap_high"))
+            print_notes(notes, warnings)
+        elif rows:
             print_rows(rows, list(rows[0]), form)
-            print()
-        else:
-            _print_estimates("Means", rows, ("mean", "low", "high"))
-            _print_estimates("Gaps to the optimum", rows, ("gap", "gap_low", "gap_high"))
-        print(*notes, sep="\n")
-    elif rows:
-        print_rows(rows, list(rows[0]), form)
     finish(errors, any_rows=bool(rows), wrote=[out, figures, logs])
 
 
@@ -139,6 +149,8 @@ def _print_estimates(title: str, rows: list[Row], columns: tuple[str, str, str])
     for row in rows:
         mean, low, high = (cast(float | None, row[column]) for column in columns)
         cell = None if mean is None else with_interval(mean, low, high).replace(" ", "\n")
+        if cell and columns[0] == "gap" and not row["exact"]:
+            cell = AT_LEAST + cell
         table.setdefault(row["provider"], {"provider": row["provider"]})[str(row["metric"])] = cell
     print(title)
     print_rows(list(table.values()), list(table[rows[0]["provider"]]), Format.table, text_columns=["provider"])

@@ -28,7 +28,7 @@ def ending_plainly() -> Iterator[None]:
         """Unfinished files are removed on the way out. A user's bare `except:` can delay the end, but not stop it."""
         if not signals:
             signals.append(number)
-            last_resort = threading.Timer(_LAST_SECONDS, lambda: (_end_children(), os._exit(128 + number)))
+            last_resort = threading.Timer(_LAST_SECONDS, _end_at_once, [number])
             last_resort.daemon = True
             last_resort.start()
         raise Terminated(number)
@@ -55,6 +55,11 @@ def ending_plainly() -> Iterator[None]:
         if error.errno == errno.EPIPE:  # the reader has seen enough, as `head` does
             sys.exit(1)
         _fail(f"cannot write {error.filename or 'the results'}: {error.strerror}.")
+
+
+def _end_at_once(number: int) -> None:
+    _end_children()
+    os._exit(128 + number)
 
 
 def _end_children() -> None:

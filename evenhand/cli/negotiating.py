@@ -14,15 +14,14 @@ from evenhand.cli.arguments import (
     SchedulerOption,
     TimeoutOption,
 )
-from evenhand.cli.printing import finish, print_rows, say, users_prints_aside
+from evenhand.cli.printing import finish, note, print_notes, print_rows, users_prints_aside, warnings_last
 from evenhand.cli.progress import progress_bar
 from evenhand.negotiation.agents import BUILT_IN
-from evenhand.negotiation.frontier import NASH
 from evenhand.negotiation.rows import with_bids_as_text
 from evenhand.tables import Row
 from evenhand.tournaments import negotiating
 from evenhand.tournaments.negotiating import ALL_BUILT_IN
-from evenhand.tournaments.paper_tables import explanation, tables_of, with_utilities_of, without_deals
+from evenhand.tournaments.paper_tables import explanation, tables_of, with_utilities_of
 from levels.userfiles.errors import InputError
 
 negotiate = typer.Typer(
@@ -52,15 +51,11 @@ def solve(
 
     Example: evenhand negotiate solve --level scarce --frontier
     """
-    rows = negotiating.solve_negotiation(a, b, level=level, frontier=frontier, seed=seed)
-    _print_with_bids(rows, form)
-    if missing := [str(row["point"]) for row in rows if row["bid"] is None]:
-        why = (
-            "every bid is worse than no deal for one side or both"
-            if NASH in missing
-            else "one side cannot gain over no deal"
+    with warnings_last() as warnings:
+        rows = negotiating.solve_negotiation(
+            a, b, level=level, frontier=frontier, seed=seed, on_warning=warnings.append
         )
-        say(f"There is no {' or '.join(missing)} point, since {why}.")
+        _print_with_bids(rows, form)
 
 
 @negotiate.command()
@@ -79,15 +74,15 @@ def run(
     Example: evenhand negotiate run --level scarce --agents boulware tit-for-tat -o offers.html
     """
     with users_prints_aside():
-        rows = negotiating.negotiate(a, b, agents=agents, level=level, seed=seed, out=out, figures=figures)
+        rows = negotiating.negotiate(
+            a, b, agents=agents, level=level, seed=seed, out=out, figures=figures, on_warning=note
+        )
     if form is Format.table:
         played = {row["side"]: str(row["agent"]) for row in rows}  # side b may never have had a turn
         table = with_utilities_of(rows, [played.get(side, given) for side, given in zip("ab", agents, strict=True)])
         print_rows(table, list(table[0]), form)
     else:
         _print_with_bids(rows, form)
-    if rows[-1]["action"] == "walk-away" and rows[-1]["round"] == 1:
-        say(f"Note: the first answer of {rows[-1]['agent']} was None, which walks away. Is a `return` missing?")
     finish([], any_rows=True, wrote=[out, figures])
 
 
@@ -114,35 +109,33 @@ def tournament(
     Example: evenhand negotiate tournament --agent built-in --agent mine.py -o tournament.html
     """
     errors: list[InputError] = []
-    with users_prints_aside(), progress_bar("Negotiating") as progress:
-        rows = negotiating.tournament(
-            a,
-            b,
-            level=level,
-            agents=agents or ALL_BUILT_IN,
-            repeats=repeats,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-            timeout=timeout,
-            out=out,
-            figures=figures,
-            on_error=errors.append,
-            on_status=progress.status,
-            progress=progress,
-        )
-    if rows and form is Format.table:
-        for title, table in tables_of(rows).items():
-            print(title)
-            print_rows(table, list(table[0]), form)
-            print()
-        print("* marks the best of a column.", *explanation(rows, repeats), sep="\n")
-    elif rows:
-        print_rows(rows, list(rows[0]), form)
-    if len(rows) == 1:
-        say(f"Note: {rows[0]['agent']} met only itself. Add --agent {ALL_BUILT_IN} for opponents.")
-    if note := without_deals(rows):
-        say(f"Note: {note}")
+    with warnings_last() as warnings:
+        with users_prints_aside(), progress_bar("Negotiating") as progress:
+            rows = negotiating.tournament(
+                a,
+                b,
+                level=level,
+                agents=agents or ALL_BUILT_IN,
+                repeats=repeats,
+                seed=seed,
+                jobs=jobs,
+                scheduler=scheduler,
+                timeout=timeout,
+                out=out,
+                figures=figures,
+                on_error=errors.append,
+                on_warning=warnings.append,
+                on_status=progress.status,
+                progress=progress,
+            )
+        if rows and form is Format.table:
+            for title, table in tables_of(rows).items():
+                print(title)
+                print_rows(table, list(table[0]), form)
+                print()
+            print_notes(["* marks the best of a column.", *explanation(rows, repeats)], warnings)
+        elif rows:
+            print_rows(rows, list(rows[0]), form)
     finish(errors, any_rows=bool(rows), wrote=[out, figures])
 
 

@@ -2,8 +2,8 @@
 
 import json
 import sys
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, redirect_stdout
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from pathlib import Path
 
 import typer
@@ -27,6 +27,25 @@ def say(message: str) -> None:
 
 def note(message: str) -> None:
     say(f"Note: {message}")
+
+
+def print_notes(lines: Sequence[str], warnings: Sequence[str]) -> None:
+    """Under a table. A table that goes to a file keeps its warnings, but a terminal shows them only once."""
+    for line in lines:
+        if not (line in warnings and sys.stdout.isatty()):
+            print(line)
+
+
+@contextmanager
+def warnings_last() -> Iterator[list[str]]:
+    """What is added to the list is printed after the rows, which would push it off the screen."""
+    warnings: list[str] = []
+    try:
+        yield warnings
+    finally:
+        sys.stdout.flush()
+        for warning in warnings:
+            note(warning)
 
 
 def complain(error: Exception) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from evenhand.comparison import caveats
 from evenhand.comparison.field import field_of
 from evenhand.comparison.runs import Comparison
 from evenhand.comparison.summary import Summary
@@ -13,8 +14,10 @@ from evenhand.names.metrics import MetricLike, find_metrics
 from evenhand.names.strategies import StrategyLike
 from evenhand.parallel import Workers
 from evenhand.parallel.seeds import UsersCode
+from evenhand.provider import ENDING
 from evenhand.reports.page import Destination
-from evenhand.tables import MAX_ROWS, Row
+from evenhand.tables import MAX_ROWS, Row, name_clashes
+from evenhand.usercode.notes import each_note_once, notes_to
 from levels.files import THE_FOUR
 from levels.level import Level
 from levels.userfiles.errors import InputError, log_note, whole_number
@@ -60,9 +63,9 @@ def compare(
     `out` is an HTML report to write, `figures` a folder for its plots, and `logs` a folder for the log of every run.
 
     A run that fails raises an InputError. If you give `on_error`, it is called with the error instead, and only that
-    row is left out. `on_warning` is told of skipped files, and of a function that keeps state between runs.
-    `on_summary` gets notes that explain the rows, and `on_status` the name of a slow step or run. `progress` is called
-    with the runs done and their total.
+    row is left out. `on_warning` is told of all that changes how the numbers may be read, such as early stops or an
+    optimum that is not proved. `on_summary` gets the text that explains the rows, and `on_status` the name of a slow
+    step or run. `progress` is called with the runs done and their total.
     """
     if summary and versus:
         raise InputError("summary and versus are different rows. Ask for one of them.")
@@ -72,21 +75,27 @@ def compare(
     first, metrics = whole_number(seed, "the seed", 0), listed(metrics)
     seeds = range(first, first + whole_number(repeats, "repeats", 1, MAX_ROWS))
     found, field = find_levels(levels), field_of(listed(strategies), listed(labels or ()))
-    chosen, users = find_metrics(metrics, seeded=True), UsersCode.among([*field.given, *metrics])
+    warn = each_note_once(on_warning or log_note)
+    with notes_to(warn):
+        chosen, users = find_metrics(metrics, seeded=True), UsersCode.among([*field.given, *metrics])
     if versus and len(field.providers) + len(field.unloaded) < 2:
         raise InputError("versus compares strategies with each other. Name two or more.")
-    on_warning = on_warning or log_note
     if field.skipped:
-        on_warning(f"skipped, since they hold no function `strategy` and no plan: {', '.join(field.skipped)}")
+        warn(f"skipped, since they hold no function `strategy` and no plan: {', '.join(field.skipped)}")
     comparison = Comparison(found, field, chosen, seeds, workers, users, on_status or _quiet)
-    comparison.play(metrics, folder, progress or _quiet, on_warning)
+    comparison.play(metrics, folder, progress or _quiet)
     for error in comparison.errors():
         if on_error is None:
             raise error
         on_error(error)
+    clashes = [] if summary or versus else name_clashes([metric.name for metric in chosen], ENDING)
+    for line in (*clashes, *caveats.of_runs(comparison)):
+        warn(line)
     if not comparison.rows or not (destination or summary or versus):
         return comparison.rows
     summarised = Summary(comparison)
+    for line in (*caveats.of_ranking(summarised), *(caveats.of_gaps(summarised) if destination or summary else ())):
+        warn(line)
     if destination:
         from evenhand.comparison.report import write_comparison_report  # loads Matplotlib
 

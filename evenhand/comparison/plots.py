@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from evenhand.comparison.summary import Estimates
+from evenhand.comparison.summary import Estimates, Gap
 from evenhand.reports.drawing import (
     HALF,
     INK,
@@ -23,7 +23,7 @@ from evenhand.reports.drawing import (
     plot_of,
 )
 from evenhand.reports.estimates import Estimate
-from evenhand.reports.labels import labels_of
+from evenhand.reports.labels import wrapped, wrapped_labels
 from evenhand.reports.page import Plot
 from evenhand.tables import Row
 from game.metrics import Floats
@@ -61,9 +61,10 @@ def rankings(
         axes.ticklabel_format(axis="x", useOffset=False)
         if of_gaps:
             axes.axvline(0, color=INK, linewidth=0.8, linestyle=":")
-            axes.set_xlabel("gap to the optimum")
+            proved = all(isinstance(gap, Gap) and gap.exact for gap in estimates[metric.name].values())
+            axes.set_xlabel(f"gap in {wrapped(metric.name)}\nto the {'optimum' if proved else 'best found'}")
         else:
-            axes.set_xlabel(f"{'lower' if metric.lower_is_better else 'higher'} is better")
+            axes.set_xlabel(f"{wrapped(metric.name)}\n({'lower' if metric.lower_is_better else 'higher'} is better)")
         return marks
 
     mean, prefix = ("gap", "gap_") if of_gaps else ("mean", "")
@@ -72,12 +73,13 @@ def rankings(
         data: list[Row] = [
             {"metric": metric.name, "provider": name, mean: found.mean, f"{prefix}margin": found.margin}
             | {f"{prefix}low": found.low, f"{prefix}high": found.high}
+            | ({"exact": found.exact} if isinstance(found, Gap) else {})
             for name in order
             if (found := estimates[metric.name].get(name))
         ]
         panels.append(Panel(metric.name, partial(draw, metric), data))
     columns = math.ceil(len(panels) / math.ceil(len(panels) / 4))
-    height = 1 + len(order) * (0.22 if len(order) < 15 else 0.185)
+    height = 1.15 + len(order) * (0.22 if len(order) < 15 else 0.185)
     return grid_of("gaps" if of_gaps else "rankings", caption, panels, height, columns=columns)
 
 
@@ -117,7 +119,7 @@ def timelines(caption: str, courses: Mapping[str, Mapping[str, Floats]], order: 
 def agreement(caption: str, metrics: Sequence[str], tau: Floats) -> Plot:
     def draw(figure: Figure) -> None:
         axes, narrow = figure.subplots(), is_narrow(figure)
-        labels = labels_of(metrics, 12 if narrow else 24)
+        labels = wrapped_labels(metrics, 15 if narrow else 24, lines=2)
         axes.pcolormesh(tau, cmap="BrBG", vmin=-1, vmax=1, edgecolors="white")
         digits = 2 if len(metrics) <= (10 if narrow else 12) else 1
         for (row, column), value in np.ndenumerate(tau):

@@ -2,14 +2,16 @@
 
 import itertools
 from collections import defaultdict
-from dataclasses import replace
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
-from evenhand.comparison import plots, verdict
+from evenhand.comparison import caveats, plots, verdict
+from evenhand.comparison.differences import paired_differences
 from evenhand.comparison.runs import LEVELS_SHOWN
 from evenhand.comparison.summary import Estimates, Summary
+from evenhand.comparison.versus import contests_of, row_of
 from evenhand.comparison.weak_spots import failed_runs, weak_spots
 from evenhand.reports.cells import Best, p_value, span
 from evenhand.reports.contests import Contest
@@ -26,6 +28,7 @@ from levels.userfiles.wording import counted, in_words
 from recorder.log import Log
 
 _GAPS_DRAWN = 4  # metrics, unless more were asked for
+_LEADS_DRAWN = 2  # likewise
 _MOST_UNFOLDED = 12  # rows of a table that only adds detail
 _MOST_CONTESTS = 1_300  # those of 50 strategies
 _POINTS_IN_A_COURSE = 40
@@ -76,7 +79,7 @@ def _rankings(summary: Summary) -> Section:
     return Section(
         "Rankings",
         [verdict.about_intervals(summary)],
-        verdict.warnings_of(summary),
+        list(dict.fromkeys([*caveats.of_ranking(summary), *caveats.of_runs(summary.comparison)])),
         [plots.rankings(caption, summary.metrics, summary.means, summary.order, _lacking(summary))],
         [Table("Means, with the best in bold", _table_of(summary, summary.means, mark_best=True))],
     )
@@ -91,36 +94,39 @@ def _table_of(summary: Summary, estimates: Estimates, *, mark_best: bool = False
             for name, row in rows.items():
                 marked = name in best and len(best) < len(rows)
                 row[metric.name] = Best(str(found[name])) if marked else found.get(name)
-    if any(summary.failed[name] for name in rows):
-        for name, row in rows.items():
-            row["runs failed"] = summary.failed[name]
+    stops = {name: len(summary.comparison.stopped_early[name]) for name in rows}
+    for heading, counts in (("runs failed", summary.failed), ("runs stopped early", stops)):
+        if any(counts[name] for name in rows):
+            for name, row in rows.items():
+                row[heading] = counts[name]
     return list(rows.values())
 
 
 def _contests(summary: Summary) -> list[Section]:
-    metric, first = summary.metrics[0].name, summary.labels[summary.order[0]]
-    contests = verdict.labelled_contests(summary)
+    metric, first = summary.metrics[0], summary.order[0]
+    contests = contests_of(summary, metric)
     if all(contest.pairs < 2 for contest in contests):
         return []
-    own: list[Row] = [
-        {"against": contest.rival, **_test(contest, 1)}
-        if contest.better == first
-        else {"against": contest.better, **_test(contest, -1)}
-        for contest in contests
-        if first in (contest.better, contest.rival)
-    ]
-    tables = [Table(f"The lead of {first} in {metric}", own, folded=len(own) > _MOST_UNFOLDED)]
+    own = [_test(summary, c, first) for c in contests if first in (c.better, c.rival)]
+    tables = [Table(f"The lead of {summary.labels[first]} in {metric.name}", own, folded=len(own) > _MOST_UNFOLDED)]
     if len(own) < len(contests) <= _MOST_CONTESTS:
-        every: list[Row] = [{"provider": c.better, "against": c.rival, **_test(c, 1)} for c in contests]
-        tables.append(Table(f"Every two strategies, by {metric}", every, folded=True))
-    return [Section("Is one really better?", [verdict.about_contests(summary)], tables=tables)]
+        every: list[Row] = [{"provider": summary.labels[c.better], **_test(summary, c, c.better)} for c in contests]
+        tables.append(Table(f"Every two strategies, by {metric.name}", every, folded=True))
+    plot = paired_differences(summary, summary.metrics[: max(_LEADS_DRAWN, len(summary.comparison.chosen))])
+    return [Section("Is one really better?", [verdict.about_contests(summary)], plots=[plot], tables=tables)]
 
 
-def _test(contest: Contest, sign: int) -> Row:
-    """With a `sign` of -1, from the rival's side."""
-    lead = contest.lead and replace(contest.lead, mean=sign * contest.lead.mean)
-    interval = {"lead": lead and lead.mean, "95% interval": lead and span(lead.low, lead.high, "z.3f")}
-    return {**interval, "p": p_value(contest.p), "p, Holm": p_value(contest.p_holm), "pairs": contest.pairs}
+def _test(summary: Summary, contest: Contest, provider: str) -> Row:
+    row: dict[str, Any] = row_of(summary, summary.metrics[0], contest, provider)
+    return {
+        "against": summary.labels[row["rival"]],
+        "lead": row["lead"],
+        "95% interval": span(row["low"], row["high"], "z.3f"),
+        "p": p_value(contest.p),
+        "p, Holm": p_value(contest.p_holm),
+        "pairs": contest.pairs,
+        "verdict": row["verdict"],
+    }
 
 
 def _over_time(summary: Summary, levels: list[Level], which: str) -> Section:
@@ -205,4 +211,4 @@ def _gaps(summary: Summary) -> list[Section]:
     caption = "The mean gap of each strategy. At 0 it is as good as the best complete plan, and further right is worse."
     plot = plots.rankings(caption, drawn, summary.gaps, summary.order, _lacking(summary), of_gaps=True)
     table = Table("Gaps to the optimum", _table_of(summary, summary.gaps), folded=len(summary.order) > _MOST_UNFOLDED)
-    return [Section("How far from the best?", [" ".join(verdict.about_gaps(summary))], plots=[plot], tables=[table])]
+    return [Section("How far from the best?", [verdict.ABOUT_GAPS], caveats.of_gaps(summary), [plot], [table])]

@@ -2,21 +2,20 @@
 
 import itertools
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from evenhand.comparison.field import Field
-from evenhand.comparison.optima import Optimum, optima_of
 from evenhand.names.metrics import MetricLike, scores_with
 from evenhand.parallel import Lost, Workers
 from evenhand.parallel.seeds import Meeting, UsersCode, files_among, play_seeds
-from evenhand.provider import Provider
-from evenhand.tables import MAX_ROWS, Row
+from evenhand.playing.stars import stopped_early
+from evenhand.provider import Provider, ending_of
+from evenhand.tables import MAX_ROWS, Row, with_added
 from game.scores import SCORES, Score, standard_scores
 from levels.level import Level
 from levels.userfiles.errors import InputError
@@ -39,7 +38,8 @@ class Failure(NamedTuple):
 class _Outcome(NamedTuple):
     scores: dict[str, float | None] | str
     """The scores, or the reason why there are none."""
-    stopped: bool = False
+    ending: Row | None = None
+    stopped_early: bool = False
     log: Log | None = None
 
 
@@ -60,8 +60,9 @@ class _Player:
             scores = scores_with(log, self.metrics)
         except InputError as error:  # if a metric failed, the run is still worth keeping
             return _Outcome(str(error), log=log if self.all_logs else None)
+        early = len(log.deliveries) < len(self.level.resources) and stopped_early(log, grace=0)
         wanted, self.next_log = self.all_logs or self.next_log, False
-        return _Outcome(scores, log.ended == "stopped", log if wanted else None)
+        return _Outcome(scores, ending_of(log), early, log if wanted else None)
 
 
 @dataclass
@@ -79,8 +80,10 @@ class Comparison:
     """Tells the user which long step is under way."""
     rows: list[Row] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
-    stopped: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """By level and provider: the runs that the provider ended itself."""
+    stopped_early: defaultdict[str, list[tuple[str, int]]] = field(default_factory=lambda: defaultdict(list))
+    """By provider: the level and seed of each run in which another delivery would have fitted."""
+    notes: list[str] = field(default_factory=list)
+    """The warnings that came up during the runs."""
     first_logs: dict[tuple[str, str], Log] = field(default_factory=dict)
     """By level and provider, on the levels that a report shows: the run behind the first row."""
 
@@ -89,17 +92,11 @@ class Comparison:
         """The chosen metrics come first. By default `min` does, since giving less cannot win it."""
         return list(dict.fromkeys([*self.chosen, SCORES["min"], SCORES["mean"], *standard_scores().values()]))
 
-    @cached_property
-    def optima(self) -> dict[str, dict[str, Optimum]]:
-        """By level and metric: the best that a complete plan reaches."""
-        return optima_of(list(self.levels), self.metrics, self.workers, self.users, self.status)
-
     def play(
         self,
         metrics: Sequence[MetricLike],
         logs: Path | None,
         progress: Callable[[int, int], object],
-        on_warning: Callable[[str], object],
     ) -> None:
         """`metrics` is what the user gave for the chosen ones. `logs` is a folder for every run's log."""
         total = len(self.levels) * len(self.strategies.providers) * len(self.seeds)
@@ -131,7 +128,7 @@ class Comparison:
             self.users,
             at_once=_SEEDS_AT_ONCE,
             on_status=self.status,
-            on_warning=on_warning,
+            on_warning=self.notes.append,
             singly=bool(logs),
         )
         with closing(played):
@@ -142,6 +139,7 @@ class Comparison:
                     found[number][seed] = self._take(pair, seed, outcome, logs, pair[0] in shown)
                 done += len(results)
                 progress(done, total)
+        self.notes.sort()  # the workers finish in any order
         in_order = [by_seed[seed] for by_seed in found for seed in self.seeds]
         self.rows = [one for one in in_order if not isinstance(one, Failure)]
         self.failures = [one for one in in_order if isinstance(one, Failure)]
@@ -149,17 +147,18 @@ class Comparison:
     def _take(
         self, pair: tuple[str, str], seed: int, outcome: _Outcome, logs: Path | None, shown: bool
     ) -> Row | Failure:
-        (level, provider), (scores, stopped, log) = pair, outcome
+        (level, provider), (scores, ending, early, log) = pair, outcome
         saved: Row = {}
         if log and logs:
             stem = f"{stem_of([level])}-{stem_of(provider.split('/')[-2:])[:70]}-seed{seed}"
             saved["log"] = str(write_new(logs, stem, ".json", as_json(log).encode()))
         if isinstance(scores, str):
             return Failure(level, provider, seed, scores)
-        self.stopped[pair] += stopped
+        if early:
+            self.stopped_early[provider].append((level, seed))
         if log and shown and (pair not in self.first_logs or seed < (self.first_logs[pair].seed or 0)):
             self.first_logs[pair] = log
-        return {"level": level, "provider": provider, "seed": seed, **scores, **saved}
+        return with_added({"level": level, "provider": provider, "seed": seed, **scores, **saved}, ending or {})
 
     def errors(self) -> list[InputError]:
         """One for each strategy and level that failed, however many seeds did. Levels that failed alike share one."""

@@ -3,23 +3,38 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import TypeAlias
 
 import numpy as np
 
+from evenhand.comparison.optima import Optimum, optima_of
 from evenhand.comparison.runs import Comparison
 from evenhand.reports.estimates import LARGEST, Estimate, estimate_of
 from evenhand.reports.labels import labels_of
 from evenhand.tables import Row
+from evenhand.usercode.notes import notes_to
 from game.metrics import TIE, Floats
 from game.scores import Score
 
 ENOUGH_LEVELS = 4  # from fewer, an interval over the levels is wider than the whole scale
-_LONGEST_LABEL = 40
+AT_LEAST = "≥"
+_LONGEST_LABEL = 64
+_PROVED_TO = 1e-6  # by a solver
 
 Estimates: TypeAlias = Mapping[str, Mapping[str, Estimate]]
 """By metric and provider."""
+
+
+@dataclass(frozen=True)
+class Gap(Estimate):
+    exact: bool = True
+    """Whether the optimum is proved on all its levels. If not, the true gap is at least this."""
+
+    def __str__(self) -> str:
+        return f"{'' if self.exact else AT_LEAST}{super().__str__()}"
 
 
 class Summary:
@@ -29,6 +44,7 @@ class Summary:
         self.comparison = comparison
         self.levels = [level.name for level in comparison.levels]
         self.over_levels = len(self.levels) >= ENOUGH_LEVELS
+        self.unit = "level" if self.over_levels else "seed"
         self.entrants = [
             *(provider.name for provider in comparison.strategies.providers),
             *comparison.strategies.unloaded,
@@ -82,10 +98,32 @@ class Summary:
         """On how many levels it finished a run."""
         return int((~np.isnan(self.values["mean"][provider])).any(1).sum())
 
+    @cached_property
+    def optima(self) -> dict[str, dict[str, Optimum]]:
+        """By metric and level: the best complete plan that the search finds, or a complete run that beats it."""
+        played = self.comparison
+        with notes_to(lambda note: None):  # the runs have given the same ones
+            searched = optima_of(list(played.levels), self.metrics, played.workers, played.users, played.status)
+        place = {level: index for index, level in enumerate(self.levels)}
+        optima: dict[str, dict[str, Optimum]] = {metric.name: {} for metric in self.metrics}
+        for metric in self.metrics:
+            best_runs = np.full(len(place), -np.inf)
+            for provider, values in self.values[metric.name].items():
+                complete = metric.sign * values
+                for level, seed in played.stopped_early[provider]:
+                    complete[place[level], seed - played.seeds.start] = np.nan
+                best_runs = np.fmax(best_runs, np.fmax.reduce(complete, axis=1))
+            for level, best_run in zip(self.levels, best_runs.tolist(), strict=True):
+                if (found := searched[level].get(metric.name)) and abs(found.value) <= LARGEST:
+                    if (beaten_by := best_run - metric.sign * found.value) >= TIE:
+                        found = Optimum(metric.sign * best_run, found.exact and beaten_by <= _PROVED_TO)
+                    optima[metric.name][level] = found
+        return optima
+
     def optima_of(self, metric: Score) -> Floats:
         """For each level, or NaN. The first call makes the search."""
-        optima = [self.comparison.optima.get(level, {}).get(metric.name) for level in self.levels]
-        return np.array([best.value if best and abs(best.value) <= LARGEST else math.nan for best in optima])
+        optima = self.optima[metric.name]
+        return np.array([optima[level].value if level in optima else math.nan for level in self.levels])
 
     def gaps_of(self, provider: str, metric: Score) -> Floats:
         """(levels, seeds): how far each run falls short of the optimum. It is negative for a run that beats it."""
@@ -93,15 +131,19 @@ class Summary:
         return np.where(abs(gaps) < TIE, 0.0, gaps)
 
     @cached_property
-    def gaps(self) -> Estimates:
-        found: dict[str, dict[str, Estimate]] = {metric.name: {} for metric in self.metrics}
+    def gaps(self) -> dict[str, dict[str, Gap]]:
+        """By metric and provider."""
+        found: dict[str, dict[str, Gap]] = {metric.name: {} for metric in self.metrics}
         for metric in self.metrics:
             optima = self.optima_of(metric)
             for provider in self.order:
                 gaps = self.gaps_of(provider, metric)
                 if (known := ~np.isnan(gaps).all(1)).any():
                     low, high = sorted(metric.sign * (optima[known].mean() - end) for end in metric.bounds)
-                    found[metric.name][provider] = self._estimate(gaps, (low, high))
+                    exact = all(
+                        self.optima[metric.name][level].exact for level in compress(self.levels, known.tolist())
+                    )
+                    found[metric.name][provider] = Gap(**vars(self._estimate(gaps, (low, high))), exact=exact)
         return found
 
     def rows(self) -> list[Row]:
@@ -116,6 +158,7 @@ class Summary:
                     | {"gap": gap and gap.mean, "gap_margin": gap and gap.margin}
                     | {"low": mean and mean.low, "high": mean and mean.high}
                     | {"gap_low": gap and gap.low, "gap_high": gap and gap.high, "failed": self.failed[provider]}
+                    | {"exact": gap and gap.exact, "stopped_early": len(self.comparison.stopped_early[provider])}
                 )
         return rows
 

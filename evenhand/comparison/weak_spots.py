@@ -46,7 +46,7 @@ def weak_spots(summary: Summary) -> Section:
         rows.append({"provider": summary.labels[provider]} | dict(zip(_COLUMNS, [*cells, "", ""], strict=False)))
     text = (
         f"The levels on which each strategy failed, and then those on which its {summary.metrics[0].name} is furthest "
-        "from the best complete plan's. To see why, film it: evenhand record LEVEL STRATEGY."
+        "from the best known for a complete plan. To see why, film it: evenhand record LEVEL STRATEGY."
     )
     return Section("Where each does worst", [text], tables=[Table("", rows)])
 
@@ -66,11 +66,11 @@ def _spots_of(summary: Summary, provider: str, failures: dict[str, int]) -> list
         if not failures[level] and not np.isnan(some).all()
     }
     for level in sorted((level for level in gaps if gaps[level] >= _CLOSE), key=gaps.__getitem__, reverse=True):
-        best = comparison.optima[level][metric.name].value
+        best = summary.optima[metric.name][level].value
         cells.append(f"{typed[level]}: {best - metric.sign * gaps[level]:z.3f}, against {best:z.3f}")
     if gaps and max(gaps.values()) < _CLOSE:
         every = len(gaps) == len(summary.levels)
         where = "every level" if every else f"{len(gaps):,} of the {counted(len(summary.levels), 'level')}"
-        exact = all(comparison.optima[level][metric.name].exact for level in gaps)
+        exact = all(summary.optima[metric.name][level].exact for level in gaps)
         cells.append(f"at most {_CLOSE} behind{'' if exact else ' the best plan found'} on {where}")
     return cells or ["no optimum is known"]

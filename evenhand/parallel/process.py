@@ -40,8 +40,8 @@ class Process:
             pass_fds=self._lifeline[:1],
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        if sys.platform == "linux":
-            _kill_when_closed(self._lifeline[0], self._process.pid)
+        for end in self._lifeline[:1]:
+            _kill_when_closed(end, self._process.pid)
         self.files: frozenset[str] = frozenset()
         """The users' files that it has run."""
         threading.Thread(target=self._listen, args=(mailbox,), daemon=True).start()

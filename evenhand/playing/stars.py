@@ -52,7 +52,7 @@ class ByScore(NamedTuple):
 Goal = WorstOff | ByScore
 
 
-def stopped_early(run: Run) -> bool:
+def stopped_early(run: Run, grace: float = _GRACE) -> bool:
     """Whether another delivery would have fitted. Letting the clock run out is a way of stopping, too."""
     level, table = run.level, timetable_of(run.level)
     place, since = table.start, 0.0
@@ -62,7 +62,7 @@ def stopped_early(run: Run) -> bool:
     given = {delivery.resource for delivery in run.deliveries}
 
     def sets_off(arrives: float) -> int:
-        return to_ticks(max(min(max(since, arrives) + _GRACE, run.duration), arrives))
+        return to_ticks(max(min(max(since, arrives) + grace, run.duration), arrives))
 
     resources = zip(level.resources, table.quickest[place].tolist(), strict=True)
     return any(sets_off(r.arrives) + ticks <= table.limit for r, ticks in resources if r.name not in given)

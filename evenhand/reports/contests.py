@@ -24,6 +24,24 @@ class Contest(NamedTuple):
     p: float | None
     p_holm: float | None = None
 
+    @property
+    def is_clear(self) -> bool:
+        """Whether the lead is unlikely to be luck, or does not vary at all."""
+        return self.pairs > 1 and (self.p_holm or 0) < SIGNIFICANT
+
+    def verdict(self, unit: str, *, of_rival: bool = False) -> str:
+        """In words, about the better one. `unit` names an observation."""
+        if not self.lead:
+            return "no runs in common"
+        if not self.lead.mean:
+            return "a tie"
+        ahead, better = ("behind", "worse") if of_rival else ("ahead", "better")
+        if self.pairs < 2:
+            return f"{ahead}, but one {unit} is too few to tell"
+        if self.p is None:
+            return f"{ahead} by the same for every {unit}"
+        return f"{better}, unlikely to be luck" if self.is_clear else f"{ahead}, but it may be luck"
+
 
 def contests_among(leads: Mapping[tuple[str, str], Floats], reach: float = math.inf) -> list[Contest]:
     """`leads` has the first one's lead in each observation, or NaN. No lead can be greater than `reach`."""
@@ -39,7 +57,7 @@ def sureness(leaders: Sequence[str], rivals: Sequence[str], contests: Sequence[C
     most = max(contest.pairs for contest in contests)
     if most < 2:
         return f"It takes {wanted} to tell whether the lead is luck."
-    doubts = [c for c in contests if c.better not in leaders or c.pairs < 2 or (c.p_holm or 0) >= SIGNIFICANT]
+    doubts = [c for c in contests if c.better not in leaders or not c.is_clear]
     doubted = [name for name in rivals if any(name in (c.better, c.rival) for c in doubts)]
     meant = doubted or rivals
     if len(meant) <= _MOST_NAMED:
@@ -47,10 +65,12 @@ def sureness(leaders: Sequence[str], rivals: Sequence[str], contests: Sequence[C
     else:
         over = f"{'each' if len(meant) == len(rivals) else len(meant)} of the other {len(rivals)}"
     lead, sample = f"{'Their' if len(leaders) > 1 else 'Its'} lead over {over}", counted(most, unit)
+    if not doubted and all(contest.p is None for contest in contests):
+        return f"{lead} is the same for all {sample}."
+    if any(contest.pairs < most for contest in contests):
+        sample = f"up to {sample}"
     if doubted:
         return f"{lead} may be luck, with {sample} to go by."
-    if all(contest.p is None for contest in contests):
-        return f"{lead} is the same for all {sample}."
     steady = f", or is the same for every {unit}" if any(contest.p is None for contest in contests) else ""
     return f"{lead} is unlikely to be luck (p < {SIGNIFICANT} over {sample}){steady}."
 

@@ -5,7 +5,6 @@ Every plot is drawn twice: for a page on a desktop, and narrow. The narrow one f
 
 import io
 import math
-import textwrap
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -25,7 +24,7 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from assets import fonts
-from evenhand.reports.labels import labels_of
+from evenhand.reports.labels import labels_of, wrapped, wrapped_labels
 from evenhand.reports.page import Plot
 from evenhand.tables import Row
 from game.metrics import Floats
@@ -53,6 +52,7 @@ MARKERS = "osD^vP*Xh<>"
 _DASHES = ["-", "--", "-.", ":"]
 THE_OTHERS = "the others"
 _NAMED_OF_MANY = 5
+_FEW_ROWS = 15
 _ALIGNMENTS = {"l": "left", "m": "center", "r": "right"}
 _NARROWER = 0.85  # a picture is laid out for the game's font, whose letters take less room than a plot's
 _STYLE: dict[Any, Any] = {
@@ -119,7 +119,7 @@ def grid_of(
         return _files(partial(_draw_grid, some, lines, across, share_x), (width, lines * height * scale), stamp)
 
     names = [panel.title for panel in panels]
-    panels = [panel._replace(title=title) for panel, title in zip(panels, labels_of(names, 44), strict=True)]
+    panels = [panel._replace(title=title) for panel, title in zip(panels, labels_of(names, 66), strict=True)]
     columns = min(columns, len(panels))
     wide = columns > 2 if wide is None else wide
     data = [row for panel in panels for row in panel.data] if data is None else data
@@ -136,7 +136,7 @@ def legend_below(figure: Figure, marks: Marks, **look: Any) -> None:
     """In as many columns as fit. The figure grows to hold it."""
     if not marks:
         return
-    legend = partial(figure.legend, marks.values(), labels_of(list(marks)), loc="outside lower center", **look)
+    legend = partial(figure.legend, marks.values(), wrapped_labels(list(marks), 28), loc="outside lower center", **look)
     trial = legend()
     fitting = max(1, int(figure.bbox.width / (trial.get_window_extent().width + 0.05 * figure.dpi)))
     trial.remove()
@@ -146,8 +146,14 @@ def legend_below(figure: Figure, marks: Marks, **look: Any) -> None:
 
 
 def name_rows(axes: Axes, names: Sequence[str]) -> None:
-    """Let the y axis list `names`, from the top down: the first is at 0."""
-    axes.set_yticks(range(len(names)), labels_of(names, 22 if is_narrow(axes) else 32))
+    """Let the y axis list `names`, from the top down: the first is at 0. The figure grows if their lines need it."""
+    labels = wrapped_labels(names, 22 if is_narrow(axes) else 32, lines=3 if len(names) <= _FEW_ROWS else 2)
+    axes.set_yticks(range(len(names)), labels, linespacing=1.15)
+    if (lines := max((label.count("\n") + 1 for label in labels), default=1)) > 1:
+        figure, grid = axes.get_figure(root=True), axes.get_gridspec()
+        assert figure and grid
+        row = (1.15 * lines + 0.5) * matplotlib.rcParams["font.size"] / 72
+        figure.set_figheight(max(figure.get_figheight(), grid.nrows * (1.1 + len(names) * row)))
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
 
@@ -219,7 +225,7 @@ def _draw_grid(panels: Sequence[Panel], lines: int, columns: int, share_x: bool,
         if share_x and index:
             axes.sharex(figure.axes[0])
         marks |= panel.draw(axes) or {}
-        axes.set_title(textwrap.fill(panel.title, 22 if columns > 1 else 26))
+        axes.set_title(wrapped(panel.title, 22 if columns > 1 else 26))
         if index % columns:
             axes.set_ylabel("")
     legend_below(figure, marks)

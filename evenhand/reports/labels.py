@@ -12,6 +12,24 @@ def shortened(name: str, most: int = 28) -> str:
     return f"{name[: most - tail - 1]}…{name[len(name) - tail :]}"
 
 
+def wrapped(name: str, width: int = 22) -> str:
+    """On lines of at most `width` letters. It breaks after a space, a colon or a slash where it can."""
+    lines: list[str] = []
+    for given in name.split("\n"):
+        lines.append("")
+        for piece in re.findall(rf"[^/\\_:, -]{{0,{width - 1}}}.", given):
+            if len(lines[-1] + piece.rstrip()) > width:
+                lines.append("")
+            lines[-1] += piece
+    return "\n".join(line.strip() for line in lines)
+
+
+def wrapped_labels(names: Sequence[str], width: int, lines: int = 3) -> list[str]:
+    """For a plot. Only a name that would fill more than so many lines is shortened."""
+    parts = max((name.count("\n") + 1 for name in names), default=1)
+    return [wrapped(label, width) for label in labels_of(names, width * lines * parts)]
+
+
 def labels_of(names: Sequence[str], most: int = 28) -> list[str]:
     """No two are the same. Long names first lose what most of them share, such as a folder or a file's name."""
     parts = {name: re.split(r"(?<=[/\\_:])", name) for name in names if len(name) > most}

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from evenhand.reports import drawing
 from evenhand.reports.drawing import GREY, INK, MARKERS, TEAL, THE_OTHERS, Marks, colour_of, scatter
-from evenhand.reports.labels import shortened
+from evenhand.reports.labels import wrapped
 from evenhand.reports.plans import Mark, Plans, equal_ones, spread
 
 _AXES = {False: (350, 190), True: (180, 135)}  # about their size in points, on a usual and on a narrow figure
@@ -26,7 +26,7 @@ def draw_plans(title: str, plans: Plans, marks: Sequence[Mark], named: Sequence[
         legend |= _outlined(axes, [mark for mark in marks if mark.label in named], named)
         marks = [mark for mark in marks if mark.label not in named]
     legend |= _counted(axes, [mark if mark.label in named else mark._replace(label="") for mark in marks], named)
-    axes.set(xlabel="mean satisfaction", ylabel=f"fairness by {shortened(plans.metric)}", title=shortened(title))
+    axes.set(xlabel="mean satisfaction", ylabel=wrapped(f"fairness by {plans.metric}", 34), title=wrapped(title, 30))
     drawing.legend_below(figure, legend, markerscale=0.7)
 
 

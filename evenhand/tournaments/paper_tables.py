@@ -10,8 +10,9 @@ from evenhand.reports.cells import Best
 from evenhand.reports.estimates import CUT_SHORT, UNBOUNDED, Estimate
 from evenhand.tables import Row
 from game.metrics import TIE
+from levels.userfiles.wording import in_words
 
-_TOLERATED = 0.1  # an agent is set aside if its share without a deal is this far above the lowest
+_TOLERATED = 0.1  # an agent is set aside if its share without a deal is this far above the leader's
 _MARK = "†"
 
 
@@ -86,9 +87,18 @@ def without_deal(row: Row) -> float:
 
 
 def unreliable_among(rows: Sequence[Row]) -> set[str]:
-    """Those that make far fewer deals than another. An agent that takes only good deals must not win by that."""
-    least = min(map(without_deal, rows), default=0)
-    return {str(row["agent"]) for row in rows if without_deal(row) > least + _TOLERATED + TIE}
+    """Those that make far fewer deals than the leader. An agent that takes only good deals must not win by that.
+
+    It starts from the agent with the most deals. The lead passes to a nearer one whose deals are not far fewer.
+    """
+    usual = min(map(without_deal, rows), default=0)
+    while True:
+        kept = [row for row in rows if without_deal(row) <= usual + _TOLERATED + TIE]
+        distances = [(far, without_deal(row)) for row in kept if isinstance(far := row["nash_distance"], float)]
+        leaders = [failing for far, failing in distances if far - min(distances)[0] < TIE]
+        if max(leaders, default=0) <= usual:
+            return {str(row["agent"]) for row in rows if row not in kept}
+        usual = max(leaders)
 
 
 def leaders_of(rows: Sequence[Row], metric: str) -> list[str]:
@@ -116,21 +126,40 @@ def _standings(rows: Sequence[Row], metric: str) -> list[tuple[bool, float]]:
 
 def explanation(rows: Sequence[Row], repeats: int) -> list[str]:
     lines = ['Negotiations without a deal count only in "no deal" and "kindness".']
-    if unreliable_among(rows):
-        lines.append(
-            f"{_MARK} marks an agent whose share of negotiations with a deal is more than {_TOLERATED * 100:.0f} "
-            "points below the highest. In columns that count only deals, it comes last and cannot be the best."
-        )
+    lines += _set_aside(rows)
     if repeats > 1:
         return [*lines, f"± is the 95% interval over the tournaments. {CUT_SHORT}"]
     return [*lines, "Intervals need more than one repeat."]
 
 
-def without_deals(rows: Sequence[Row]) -> str:
+def caveats_of(rows: Sequence[Row]) -> list[str]:
+    lines = _set_aside(rows)
+    if len(rows) == 1:
+        lines.append(f"{rows[0]['agent']} met only itself. Add --agent built-in for opponents.")
+    return [*lines, *without_deals(rows)]
+
+
+def _set_aside(rows: Sequence[Row]) -> list[str]:
+    unreliable = unreliable_among(rows)
+    shares = [f"{row['agent']} ({percent(without_deal(row))})" for row in rows if row["agent"] in unreliable]
+    if not shares:
+        return []
+    return [
+        f"{_MARK} Far more negotiations ended without a deal for {in_words(shares, len(shares))} than for the leader: "
+        f"over {_TOLERATED * 100:.0f} points more. Taking only good deals flatters the columns that count only deals, "
+        "so there such an agent comes last and cannot be the best."
+    ]
+
+
+def percent(share: float) -> str:
+    return f"{share * 100:.3g}%"
+
+
+def without_deals(rows: Sequence[Row]) -> list[str]:
     """Why the tables are empty, if they are."""
     if not rows or any(row["failed"] != 1 for row in rows):
-        return ""
-    return "No negotiation ended in a deal. `negotiate solve` says whether any bid beats no deal for both sides."
+        return []
+    return ["No negotiation ended in a deal. `negotiate solve` says whether any bid beats no deal for both sides."]
 
 
 def with_utilities_of(rows: Sequence[Row], names: Sequence[str]) -> list[Row]:

@@ -22,7 +22,7 @@ from evenhand.reports.drawing import (
     plot_of,
     scatter,
 )
-from evenhand.reports.labels import shortened
+from evenhand.reports.labels import wrapped
 from evenhand.reports.page import Plot
 from evenhand.tables import Row
 from game.metrics import Floats
@@ -50,7 +50,7 @@ class Space(NamedTuple):
         return marks
 
     def label(self, side: int) -> str:
-        return f"utility of {shortened(self.sides[side])}"
+        return wrapped(f"utility of {self.sides[side]}", 30)
 
     def data(self) -> list[Row]:
         points = [row for name, point in self.points.items() for row in _rows(name, point)]
@@ -118,7 +118,7 @@ def concessions(
     def draw(side: int, axes: Axes) -> Marks:
         rounds = {name: np.column_stack([np.arange(len(curve)) + 1, curve]) for name, curve in curves[side].items()}
         marks = lines_of(axes, rounds, order, space.colours) if one_negotiation else lines_of(axes, rounds, order)
-        axes.set(xlabel="round", ylabel="utility")
+        axes.set(xlabel="round", ylabel=space.label(side))
         axes.grid(axis="y", color=GREY, alpha=0.3)
         axes.locator_params(axis="x", integer=True, min_n_ticks=1)
         return marks

@@ -18,7 +18,7 @@ from evenhand.parallel import Lost, Workers
 from evenhand.parallel.seeds import Meeting, UsersCode, files_among, play_seeds
 from evenhand.tables import MAX_ROWS, Row
 from game.metrics import Floats
-from levels.userfiles.errors import InputError, whole_number
+from levels.userfiles.errors import InputError, log_note, whole_number
 
 _SEEDS_AT_ONCE = 20
 _GRAIN = 2.0**-30  # sums of its multiples are exact, so they do not depend on the order in which results come
@@ -64,6 +64,7 @@ def play_round_robin(
     progress: Callable[[int, int], object] | None = None,
     given: Sequence[AgentLike] = (),
     on_status: Callable[[str], object] = lambda text: None,
+    on_warning: Callable[[str], object] = log_note,
 ) -> RoundRobin:
     """`given` has what the user typed or passed for each of the agents."""
     seeds, count = range(seed, seed + whole_number(repeats, "repeats", 1, MAX_ROWS)), len(agents)
@@ -79,7 +80,10 @@ def play_round_robin(
         meetings.append(Meeting(title, meet, files_among(both), [one for one in both if callable(one)]))
     figures = np.full((count, count, len(seeds), 2, len(Figures._fields)), np.nan)
     offered, mistakes, done = np.zeros((count, 2, 2, ROUNDS)), [], 0
-    with closing(play_seeds(meetings, seeds, workers, users, at_once=_SEEDS_AT_ONCE, on_status=on_status)) as played:
+    played = play_seeds(
+        meetings, seeds, workers, users, at_once=_SEEDS_AT_ONCE, on_status=on_status, on_warning=on_warning
+    )
+    with closing(played):
         for number, results in played:
             a, b = pairs[number]
             for one, result in results.items():

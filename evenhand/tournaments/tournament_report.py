@@ -1,7 +1,7 @@
 """The report on a tournament."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from evenhand.tournaments.paper_tables import (
     COLUMNS,
     explanation,
     leaders_of,
+    percent,
     ranked,
     tables_of,
     unreliable_among,
@@ -54,28 +55,33 @@ def write_tournament_report(played: RoundRobin, to: Destination, status: Callabl
         f"{counted(len(played.agents), 'agent')} on {played.domain.name}, each against each on both sides, with "
         f"{counted(len(played.seeds), 'seed')} from {played.seeds[0]} on."
     )
-    to.write("A negotiation tournament", f"{scope} {_headline(played)}".strip(), sections, status and in_status(status))
+    lead = f"{scope} {headline(played.rows, _tests(played), len(played.agents))}".strip()
+    to.write("A negotiation tournament", lead, sections, status and in_status(status))
 
 
-def _headline(played: RoundRobin) -> str:
-    """Whose deals are nearest to the Nash point, and how sure that is."""
-    rows, unreliable = {str(row["agent"]): row for row in played.rows}, unreliable_among(played.rows)
-    leaders = leaders_of(played.rows, "nash_distance")
+def headline(table: Sequence[Row], contests: Sequence[Contest], agents: int) -> str:
+    """Whose deals are nearest to the Nash point, and how sure that is. Some of the `agents` may have no row."""
+    rows, unreliable = {str(row["agent"]): row for row in table}, unreliable_among(table)
+    leaders = leaders_of(table, "nash_distance")
     if not leaders or len(rows) == 1:
-        return without_deals(played.rows)
-    failing = max(without_deal(rows[name]) for name in leaders)
-    distance = rows[leaders[0]]["nash_distance"]
+        return " ".join(without_deals(table))
+    distance, shares = rows[leaders[0]]["nash_distance"], {without_deal(rows[name]) for name in leaders}
     sentences = [f"The deals of {in_words(leaders, 4)} are nearest to the Nash point, at {distance:.3f}."]
-    if failing:
-        how = "no deal, or a mistake," if any(rows[name]["mistakes"] for name in leaders) else "no deal"
-        sentences.append(
-            f"There was {how} in {failing * 100:.3g}% of {'their' if leaders[1:] else 'its'} negotiations."
-        )
+    how = "no deal, or a mistake," if any(row["mistakes"] for row in table) else "no deal"
+    if max(shares):
+        share = f"{'up to ' if len(shares) > 1 else ''}{percent(max(shares))}"
+        sentences.append(f"There was {how} in {share} of {'their' if leaders[1:] else 'its'} negotiations.")
     rivals = [n for n, row in rows.items() if n not in {*leaders, *unreliable} and row["nash_distance"] is not None]
     if rivals:
-        sentences.append(sureness(leaders, rivals, _tests(played), "seed", "more seeds (--repeats)"))
-    if left_out := len(played.agents) - len(leaders) - len(rivals):
-        sentences.append(f"That leaves out {counted(left_out, 'agent')} that made far fewer deals.")
+        sentences.append(sureness(leaders, rivals, contests, "seed", "more seeds (--repeats)"))
+    if unreliable:
+        least = percent(min(without_deal(rows[name]) for name in unreliable))
+        sentences.append(
+            f"That leaves out {counted(len(unreliable), 'agent')} that made far fewer deals (†), with {how} in "
+            f"{least}{' or more' if len(unreliable) > 1 else ''}."
+        )
+    if others := agents - len(leaders) - len(rivals) - len(unreliable):
+        sentences.append(f"{counted(others, 'agent')} made no deal at all.")
     return " ".join(sentences)
 
 

@@ -28,7 +28,7 @@ def files_under(folder: Path, *suffixes: str) -> list[Path]:
     It leaves out what nobody means to hand in: hidden files, virtual environments, and what macOS adds to a zip.
     """
     found: list[Path] = []
-    seen = set()
+    seen: set[Path] = set()
     for place, folders, files in os.walk(folder, followlinks=True):
         if Path(place).resolve() in seen or ("pyvenv.cfg" in files and seen):
             folders.clear()

@@ -50,7 +50,8 @@ def test_rows_are_single_runs_and_the_same_for_any_number_of_workers(mine, write
     )
     assert alone == shared and len(alone) == 30 and random.getstate() == state
     scores = evenhand.score(evenhand.run("3-receivers", "mine.py", seed=5), metrics=["mine.py:spread"])
-    assert {"level": "3-receivers", "provider": "mine.py", "seed": 5, **scores} in alone
+    ending = {"ended": "delivered-all", "delivered": 4}
+    assert {"level": "3-receivers", "provider": "mine.py", "seed": 5, **scores, **ending} in alone
 
 
 def test_a_failure_costs_only_its_rows(cli, mine):
