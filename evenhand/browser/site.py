@@ -4,6 +4,8 @@ import hmac
 import re
 import secrets
 import unicodedata
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -12,6 +14,7 @@ from flask import Flask, abort, request, send_file
 from werkzeug import Response
 
 from evenhand.browser.serving import LARGEST_REQUEST
+from recorder.page.bundle import script_of
 
 DAY = 86_400
 _FONTS = {"regular": "SourceSansPro", "bold": "SourceSansProSemibold"}
@@ -32,11 +35,12 @@ _HEADERS = {
 }
 
 
-def new_site(module: str, token: str) -> Flask:
+def new_site(module: str, token: str, joined: Iterable[str] = ()) -> Flask:
     """An application with the templates/ and static/ folders beside `module`, /hat.svg and two /fonts/.
 
     A route with `<token>` in it is found only with this token, and its view is not given that argument. A view's own
     headers replace the usual ones. In templates, `root()` is the relative address of the site's top.
+    The scripts in static/ that import from outside it must be named in `joined`, and are sent with their imports.
     """
     app = Flask(module)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
@@ -51,6 +55,9 @@ def new_site(module: str, token: str) -> Flask:
     @app.get("/hat.svg")
     def hat() -> Response:
         return send_file(Path(__file__).with_name("static") / "hat.svg", max_age=DAY)
+
+    for name in joined:
+        app.add_url_rule(f"/static/{name}", name, partial(script_of, Path(app.root_path, "static", name)))
 
     @app.url_value_preprocessor
     def guard(endpoint: str | None, values: dict[str, Any] | None) -> None:

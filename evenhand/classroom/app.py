@@ -22,7 +22,8 @@ def teacher_path(room: Room) -> str:
 
 
 def class_app(room: Room, address: str) -> Flask:
-    app, seats, teacher = new_site(__name__, room.token), Seats(room), teacher_pages(room, address)
+    app = new_site(__name__, room.token, ["teacher.js"])
+    seats, teacher = Seats(room), teacher_pages(room, address)
     app.jinja_env.filters["counted"] = counted
     app.register_blueprint(player_pages(room, seats))
     app.register_blueprint(play_pages(seats), url_prefix="/play")

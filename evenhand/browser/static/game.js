@@ -4,7 +4,7 @@ import { find, write } from "../../../recorder/page/static/dom.js";
 import { NoWebGL } from "../../../recorder/page/static/painter.js";
 import { Choosing } from "./choosing.js";
 import { Court } from "./court.js";
-import { reloadOnBack } from "./fresh.js";
+import { reloadOnBack } from "./live.js";
 import { ask } from "./line.js";
 import { Racing } from "./racing.js";
 import { describeTheCourt, say } from "./say.js";

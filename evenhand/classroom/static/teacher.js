@@ -1,11 +1,13 @@
 // The teacher's links and switches work without a reload, and replays open over the page.
 
-import { refresh } from "./live.js";
+import { keepRefreshing, refresh } from "../../browser/static/live.js";
 
 const cinema = /** @type {HTMLDialogElement} */ (document.querySelector("#cinema"));
 
 // A projector shows the address bar, so take the secret out of it. A cookie holds the secret by now.
 if (navigator.cookieEnabled) history.replaceState(null, "", `../page/${location.search}`);
+refresh(); // the server then learns this page's address, for the QR code
+keepRefreshing(2000);
 
 document.addEventListener("click", (event) => {
   const address = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
@@ -21,15 +23,13 @@ document.addEventListener("keydown", (event) => {
   event.target.click();
 });
 
-document.addEventListener("submit", async (event) => {
+document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (form.method === "dialog") return;
   event.preventDefault();
   const question = event.submitter?.dataset.ask;
   if (question && !confirm(question)) return;
-  const body = new FormData(form, event.submitter);
-  await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => null); // refresh() reports a failure
-  refresh();
+  refresh(form, event.submitter);
 });
 
 cinema.addEventListener("close", () => cinema.querySelector("iframe")?.remove());

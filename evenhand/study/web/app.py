@@ -30,7 +30,7 @@ def researcher_path(store: Store) -> str:
 
 def survey_app(study: Study, store: Store, scratch: Store) -> Flask:
     """The preview's answers go to `scratch`, a store in memory."""
-    app = new_site(__name__, store.fact("token") or "")
+    app = new_site(__name__, store.fact("token") or "", ["researcher.js"])
     settings = study.settings
     app.jinja_env.globals.update(
         settings=settings, words=settings.words, videos=study.videos, forms=forms, hats=len(CHECK_HATS)
