@@ -98,11 +98,6 @@ def average(entries: Iterable[Entry], key: str) -> float | None:
     return fmean(values) if values else None
 
 
-def by_allocation(entries: Iterable[Entry]) -> list[list[Entry]]:
-    """The commonest first."""
-    return sorted(grouped(entries, lambda entry: entry.allocation).values(), key=len, reverse=True)
-
-
 def delivery_rows(log: Log) -> list[Row]:
     group = {receiver.name: receiver.group for receiver in log.level.receivers}
     cells = (

@@ -9,7 +9,7 @@ from evenhand.cli.arguments import FiguresOption, Format, FormatOption, MetricsO
 from evenhand.cli.printing import finish, print_rows, say, users_prints_aside
 from evenhand.cli.progress import progress_bar
 from evenhand.cli.voting import WithinOption
-from evenhand.study.results.export import export_study
+from evenhand.study.results.export import RECEIVERS, export_study
 from evenhand.study.results.report import report_study
 from evenhand.study.results.simulation import simulate_study
 from evenhand.tables import Row
@@ -86,7 +86,7 @@ def export(
     """
     with users_prints_aside():
         paths = export_study(folder, out, metrics=metrics or (), simulated=simulated, neutral=neutral, on_warning=say)
-    finish([], any_rows=True, wrote=paths)
+    finish([], any_rows=True, wrote=[*paths, out / RECEIVERS if out / "runs.csv" in paths else None])
 
 
 def report(

@@ -22,6 +22,10 @@ def p_value(p: float | None) -> UserString | None:
     return UserString("< 0.001") if p is not None and p < 0.001 else figure(p, ".3f")
 
 
+def holm_in_words(p: float) -> str:
+    return f"Holm's p {'' if p < 0.001 else '= '}{p_value(p)}"
+
+
 class Best(UserString):
     """The best number of its column. A page shows it in bold, and a terminal with a star."""
 

@@ -15,6 +15,7 @@ from evenhand.study.settings import Settings, read_settings
 from levels.level import Level
 from levels.userfiles.errors import InputError
 from levels.userfiles.paths import PathLike
+from levels.userfiles.wording import in_words
 from recorder.log import Log, read_log
 
 SETTINGS = "study.toml"
@@ -80,6 +81,21 @@ class Study:
 
     def condition(self, name: str) -> Condition:
         return self.conditions.get(name, self.unconditioned)
+
+    def untold(self) -> list[str]:
+        """A warning if people answer a level's question without its story."""
+        levels = dict.fromkeys(
+            level.name
+            for condition in self.conditions.values()
+            for level in condition.played
+            if level.principles and level.description and level.name not in condition.stories
+        )
+        if not levels:
+            return []
+        return [
+            f"Participants play {in_words(list(levels))} without a story, since they never see a level's description. "
+            f'Put what they should read in [stories] in {SETTINGS}. If you want no story, write "" there.'
+        ]
 
     def picture(self, name: str) -> Path:
         return self.folder / "pictures" / f"{name}.jpg"

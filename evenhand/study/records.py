@@ -158,15 +158,18 @@ def read_runs(study: Study) -> list[PlayedRun]:
             "FROM plays JOIN participants ON participants.id = participant "
             "WHERE log IS NOT NULL AND NOT excluded AND trial > 0 ORDER BY participant, trial"
         ).fetchall()
+    # An equal level may have been given a title or principles since.
+    levels = {level: level for each in (study.unconditioned, *study.conditions.values()) for level in each.played}
+    logs = (parse_log(row["log"]) for row in rows)
     return [
         PlayedRun(
             participant=f"p{row['participant']}",
             condition=row["condition"],
             trial=row["trial"],
-            log=replace(parse_log(row["log"]), answer=row["reason"] or None),
+            log=replace(log, level=levels.get(log.level, log.level), answer=row["reason"] or None),
             time=_moment(row["ended"]),
         )
-        for row in rows
+        for row, log in zip(rows, logs, strict=True)
     ]
 
 

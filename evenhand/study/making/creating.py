@@ -112,6 +112,7 @@ def create_study(
 
 
 def _what_could_mislead(study: Study) -> Iterator[str]:
+    yield from study.untold()
     first: dict[object, Video] = {}
     for video in study.videos.values():
         if (twin := first.setdefault((video.level, deliveries_in_words(video.log)), video)) is not video:

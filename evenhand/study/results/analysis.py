@@ -1,11 +1,14 @@
 """The figures of a study's report, and what can be said from them."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar, cast
+from collections.abc import Sequence
+from functools import cached_property
+from typing import cast
 
 import numpy as np
 
+from evenhand.choices.contrasts import MOST_CONDITIONS
+from evenhand.choices.players import one_each
+from evenhand.choices.report import Report, report_of
 from evenhand.preferences.agreement import (
     ENOUGH_PEOPLE,
     ENOUGH_VOTES,
@@ -21,16 +24,13 @@ from evenhand.preferences.learning import Lesson, learn
 from evenhand.preferences.selection import Search
 from evenhand.preferences.svm import Svm
 from evenhand.preferences.votes import TOTAL, Ints
+from evenhand.reports.cells import holm_in_words
 from evenhand.reports.estimates import SIGNIFICANT, holm
-from evenhand.study.results.cells import clearest, holm_in_words
+from evenhand.study.results.cells import clearest
 from evenhand.study.results.findings import Findings, verdicts_in
 from game.metrics import TIE
 from levels.userfiles.errors import InputError
 from levels.userfiles.wording import counted, in_words
-
-T = TypeVar("T")
-
-MOST_COMPARED = 16  # conditions; more would make thousands of contrasts
 
 
 class Analysis:
@@ -58,23 +58,24 @@ class Analysis:
         self.p_holm = {each.metric: p for each, p in zip(totals, raised, strict=True)}
         """Each metric's against chance: the best of many needs a stricter test."""
 
+    @cached_property
+    def played(self) -> Report | None:
+        """Of each person's first run of each level."""
+        entries = one_each(self.findings.entries, "first")
+        return report_of(entries, self.findings.asked, seed=self.seed) if entries else None
+
     def headline(self) -> str:
-        study, runs, said = self.findings.study, self.findings.runs, []
-        kind = "simulated " if self.votes.simulated else ""
+        study, said = self.findings.study, [self.played.headline] if self.played else []
         if study.pairs:
+            kind = "simulated " if self.votes.simulated else ""
+            verdict = "That is too few to say which metric agrees with them."
+            if self.clear >= ENOUGH_VOTES:
+                verdict = self.difference() if self.contrasts else self.leader()
             said.append(
                 f"{counted(len(self.votes), kind + 'vote')} by {counted(self.votes.people, kind + 'participant')} on "
-                f"{counted(len(study.videos), 'video')} of {counted(len(study.levels), 'level')}."
+                f"{counted(len(study.videos), 'video')} of {counted(len(study.levels), 'level')}. {verdict}"
             )
-            if self.clear < ENOUGH_VOTES:
-                said.append("That is too few to say which metric agrees with them.")
-            else:
-                said.append(self.difference() if self.contrasts else self.leader())
-        if runs or not study.pairs:
-            players, levels = {run.participant for run in runs}, {run.log.level.name for run in runs}
-            who = counted(len(players), "participant")
-            said.append(f"{who} played {counted(len(runs), 'run')} of {counted(len(levels), 'level')}.")
-        return " ".join(said)
+        return "\n".join(said) or "There are no runs yet."
 
     def difference(self) -> str:
         """Whether the conditions' votes differ."""
@@ -128,10 +129,15 @@ class Analysis:
             warnings.append(
                 f"The conditions are compared without {counted(early, 'vote')} from before they were added."
             )
-        if len({*self.votes.conditions, *(run.condition for run in self.findings.runs)} - {""}) > MOST_COMPARED:
+        if later := len(self.findings.entries) - len(one_each(self.findings.entries, "first")):
             warnings.append(
-                f"The report tests the differences between {MOST_COMPARED} conditions at most. Export the study, keep "
-                "the conditions that you want to compare, and use `votes contrast`."
+                f"Only each person's first run of a level is counted, which leaves out {counted(later, 'run')}. To see "
+                "the others, export the study and use `choices` with --attempt."
+            )
+        if len({*self.votes.conditions, *(run.condition for run in self.findings.runs)} - {""}) > MOST_CONDITIONS:
+            warnings.append(
+                f"The report tests the differences between {MOST_CONDITIONS} conditions at most. Export the study, "
+                "keep the conditions that you want to compare, and use `votes contrast`."
             )
         return warnings
 
@@ -148,11 +154,4 @@ class Analysis:
 def places_to_compare(conditions: Sequence[str]) -> dict[str, Ints]:
     """Where each condition stands, for `contrasts`. It is empty if there are too many. The name "" is no condition."""
     names, each = sorted(set(conditions) - {""}), np.array(conditions)
-    return {name: np.flatnonzero(each == name) for name in names} if len(names) <= MOST_COMPARED else {}
-
-
-def grouped(records: Iterable[T], key: Callable[[T], str]) -> dict[str, list[T]]:
-    groups = defaultdict(list)
-    for record in records:
-        groups[key(record)].append(record)
-    return dict(groups)
+    return {name: np.flatnonzero(each == name) for name in names} if len(names) <= MOST_CONDITIONS else {}

@@ -37,10 +37,6 @@ def clearest(found: Iterable[Contrast]) -> Contrast | None:
     return min(shown, key=lambda each: (each.p, -abs(each.difference)), default=None)
 
 
-def holm_in_words(p: float) -> str:
-    return f"Holm's p {'' if p < 0.001 else '= '}{p_value(p)}"
-
-
 def condition_in_words(name: str) -> str:
     """For a study that has conditions. Some people may have come before it did."""
     return name or "(none)"

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from evenhand.choices.contrasts import MOST_CONDITIONS
+from evenhand.choices.entries import grouped
 from evenhand.preferences import plots
 from evenhand.preferences.agreement import Agreement
 from evenhand.preferences.votes import TOTAL
 from evenhand.reports.page import Plot, Section, Table
 from evenhand.study.folder import Study
-from evenhand.study.results.analysis import MOST_COMPARED, Analysis, grouped
+from evenhand.study.results.analysis import Analysis
 from evenhand.study.results.cells import agreement_cells, condition_in_words, contrast_tables
 from evenhand.study.results.findings import Findings, has_conditions, has_play
 from evenhand.tables import Row
@@ -46,7 +48,7 @@ def conditions(analysis: Analysis) -> list[Section]:
     by_level = Table("Agreement in each condition, level by level", rows, folded=True)
     if not analysis.contrasts:
         text = "Each participant was given one condition at random."
-        if findings.study.pairs and len(analysis.by_condition) <= MOST_COMPARED:
+        if findings.study.pairs and len(analysis.by_condition) <= MOST_CONDITIONS:
             text += " Fewer than two conditions have clear votes, so there are none to compare."
         return [Section(title, [" ".join([text, *_leaders(analysis)])], tables=[told, sizes, by_level])]
     notes = []

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from evenhand.tables import Columns, Row, as_number, read_columns
+from evenhand.tables import Columns, Row, as_number, name_clashes, read_columns
 from levels.userfiles.errors import InputError
 from levels.userfiles.reading import folded, tidy
 from levels.userfiles.wording import counted, in_words
@@ -23,6 +23,8 @@ class Exported:
     """Further columns, by which a file is known to be this table."""
     outdated: Sequence[str] = ()
     """Columns that the export has at other times, and nobody added."""
+    newer: Sequence[str] = ()
+    """Columns that earlier releases lacked, so that a researcher may have added one of that name."""
 
     def earlier_at(self, path: Path) -> Columns | None:
         try:
@@ -36,6 +38,10 @@ def with_added_columns(
 ) -> tuple[list[Row], list[str]]:
     """The rows and columns to write. A column that the study leaves empty may have been filled by hand, too."""
     ours = {folded(name): name for name in table.columns}
+    theirs = _named_like_ours(table, earlier)
+    for note in name_clashes(theirs, theirs):
+        tell(f"{path}: {note}")
+    ours = {name: column for name, column in ours.items() if name not in theirs}
     added = {
         ours.get(name, earlier.headings[name]): cells
         for name, cells in earlier.cells.items()
@@ -55,7 +61,17 @@ def with_added_columns(
         if gone := sum(any(cells[place] for cells in added.values()) for place in places.values()):
             kept += f" Not kept: the values in {counted(gone, 'row')} that the export no longer has."
         tell(kept)
-    return rows, list(dict.fromkeys([*table.columns, *added]))
+    return rows, list(dict.fromkeys([*ours.values(), *added]))
+
+
+def _named_like_ours(table: Exported, earlier: Columns) -> list[str]:
+    """An export writes all the newer columns, and never as its last. The researcher's own come after those."""
+    order = list(earlier.cells)
+    newer = [name for name in table.newer if name in order]
+    if len(newer) < len(table.newer):
+        return newer
+    last = max(order.index(name) for name in map(folded, table.columns) if name in order and name not in newer)
+    return [name for name in newer if order.index(name) > last]
 
 
 def remove(paths: Iterable[Path]) -> None:

@@ -7,15 +7,18 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
+from evenhand.choices.entries import receiver_rows
 from evenhand.names.metrics import MetricLike
 from evenhand.preferences.features import NEUTRAL, PAPER, RIVALS
+from evenhand.provider import ending_of
 from evenhand.study.folder import log_path
 from evenhand.study.making.runs import deliveries_in_words, provider_in_words
 from evenhand.study.records import PlayedRun
 from evenhand.study.results.earlier import Exported, remove, with_added_columns
 from evenhand.study.results.findings import OF_A_RUN, Findings, has_conditions, has_play, level_of, read_findings
 from evenhand.study.settings import PROLIFIC
-from evenhand.tables import Columns, Row, csv_file
+from evenhand.tables import Columns, Row, csv_file, name_clashes
+from game.principles import nearest_principles, principles_to_show
 from levels.userfiles.errors import InputError, log_note
 from levels.userfiles.paths import PathLike
 from levels.userfiles.wording import in_words
@@ -23,10 +26,12 @@ from levels.userfiles.writing import check_writable, stem_of, writing
 from recorder.log import as_json
 
 _VOTES, _ITEMS, _FEATURES, _PEOPLE, _RUNS = "votes.csv", "items.csv", "features.csv", "participants.csv", "runs.csv"
-_LOGS = "logs"
+RECEIVERS, _LOGS = "receivers.csv", "logs"
 _LOG = re.compile(r"p\d+-\d+-.*\.json")
 _VOTE = ("participant", "level", "left", "right", "choice", "comment", "time", "seconds", "left_plays", "right_plays")
 _PARTICIPANT = ("participant", "status", "excluded", "votes", "joined")
+_OF_A_CHOICE = ("attempt", "delivered", "thinking_seconds", "allocation", "principle", "distance")
+_RECEIVER = ("receiver", "group", "got", "count", "share", "worth", "start", "final")
 _FILE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".json", ".html", ".zip")
 _YES_OR_NO = {True: "yes", False: "no"}  # Excel would save true and false in its own language
 
@@ -42,8 +47,8 @@ def export_study(
 ) -> list[Path]:
     """Write votes.csv, items.csv, features.csv and participants.csv into the folder `out`, and return their paths.
 
-    If participants play, it also writes runs.csv and the folder logs. It replaces only an earlier export of this
-    study, and keeps the columns that you added to that.
+    If participants play, it also writes and returns runs.csv and the folder logs, and writes receivers.csv beside
+    them. It replaces only an earlier export of this study, and keeps the columns that you added to that.
 
     It uses the real votes and runs, without those of excluded people. With `simulated`, or until a real participant
     has consented, it uses the simulated votes and marks them so.
@@ -64,8 +69,10 @@ def export_study(
         findings = findings.without_simulation()
         tables = _tables(findings)
     if not (findings.runs or has_play(findings.study) or _RUNS in earlier):
-        del tables[_RUNS]
+        del tables[_RUNS], tables[RECEIVERS]
     warnings, files = findings.warnings(), {}
+    if findings.runs:
+        warnings += [f"{out / _RUNS}: {note}" for note in name_clashes(_score_names(findings), _OF_A_CHOICE)]
     for name, table in tables.items():
         rows, columns = table.rows, table.columns
         if name in earlier:
@@ -82,7 +89,8 @@ def export_study(
             draft.write_bytes(contents)
     for warning in warnings:
         (on_warning or log_note)(warning)
-    return [out / name for name in ([*tables, _LOGS] if findings.runs else tables)]
+    # Programs unpack this list, so it does not grow.
+    return [out / name for name in ([*tables, _LOGS] if findings.runs else tables) if name != RECEIVERS]
 
 
 def _is_of_this_study(earlier: Mapping[str, Columns], findings: Findings) -> bool:
@@ -143,6 +151,7 @@ def _tables(findings: Findings) -> dict[str, Exported]:
         _FEATURES: Exported(described, ["id", "level", *features, *shown_in], ["id"], ["level"], (*PAPER, *NEUTRAL)),
         _PEOPLE: _participants(findings),
         _RUNS: _runs(findings),
+        RECEIVERS: _receivers(findings),
     }
 
 
@@ -175,7 +184,7 @@ def _participants(findings: Findings) -> Exported:
     questions = [question.name for question in findings.study.settings.questions]
     real = findings.participants if findings.simulation is None else []
     questions += [name for person in real for name in person.answers]
-    further = ["condition", "runs", "empty_runs"] if findings.runs or has_play(findings.study) else ["condition"]
+    further = ["condition", "empty_runs", "runs"] if findings.runs or has_play(findings.study) else ["condition"]
     further = [name for name in further if name not in map(str.casefold, questions)]
     kept = [*PROLIFIC, *map(str.lower, findings.study.settings.id_parameters)]
     kept += [name for person in real for name in person.parameters]
@@ -194,18 +203,31 @@ def _participants(findings: Findings) -> Exported:
             for (name, condition), count in counts.items()
         ]
     blank: Row = dict.fromkeys([*_PARTICIPANT, *links, *questions, *further])
-    return Exported([blank | person for person in people], list(blank), ["participant"], ["status"])
+    newer = [name for name in further if name == "empty_runs"]
+    return Exported([blank | person for person in people], list(blank), ["participant"], ["status"], newer=newer)
 
 
 def _runs(findings: Findings) -> Exported:
     scores = findings.run_scores
     names = [name for first in scores[:1] for name in first if any(row[name] is not None for row in scores)]
-    rows: list[Row] = [
-        vars(run)
-        | {"level": run.log.level.name, "log": _log_name(run), "ended": run.log.ended}
-        | {"plan": deliveries_in_words(run.log), "reason": run.log.answer, **row}
-        for run, row in zip(findings.runs, scores, strict=True)
-    ]
-    return Exported(
-        rows, [*OF_A_RUN, *names], ["participant", "trial"], ["condition", "log", "reason"], _score_names(findings)
-    )
+    rows: list[Row] = []
+    for run, entry, scored in zip(findings.runs, findings.entries, scores, strict=True):
+        log, nearest = run.log, nearest_principles(entry.allocation, principles_to_show(entry.level))
+        row = _place_of(run) | {"time": run.time, **ending_of(log), "plan": deliveries_in_words(log)}
+        row |= {"attempt": entry.attempt, "thinking_seconds": log.thinking_seconds, "allocation": str(entry.allocation)}
+        row |= {"principle": nearest and nearest.label, "distance": nearest and nearest.distance}
+        rows.append(row | {"reason": log.answer} | scored)
+    newer = [name for name in _OF_A_CHOICE if name not in _score_names(findings)]
+    key, marks = ["participant", "trial"], ["condition", "log", "reason"]
+    return Exported(rows, [*OF_A_RUN[:-1], *newer, OF_A_RUN[-1], *names], key, marks, _score_names(findings), newer)
+
+
+def _receivers(findings: Findings) -> Exported:
+    rows = [_place_of(run) | row for run in findings.runs for row in receiver_rows(run.log)]
+    columns = ["participant", "condition", "trial", "level", "log", *_RECEIVER]
+    return Exported(rows, columns, ["participant", "trial", "receiver"], ["log", "got"])
+
+
+def _place_of(run: PlayedRun) -> Row:
+    who: Row = {"participant": run.participant, "condition": run.condition, "trial": run.trial}
+    return who | {"level": run.log.level.name, "log": _log_name(run)}

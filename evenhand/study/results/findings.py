@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from evenhand.choices.entries import Entry, entry_of
+from evenhand.choices.players import told_apart
 from evenhand.names.metrics import MetricLike, find_metrics
 from evenhand.negotiation.nearness import NEAR
 from evenhand.preferences.agreement import Agreement, Verdicts, agreement, verdicts_of
@@ -24,7 +26,7 @@ ByVideo = dict[str, dict[str, float | None]]
 
 _TAKEN = ("id", "level", "provider", "plan", "simulated", *RIVALS)
 OF_A_RUN = ("participant", "condition", "trial", "level", "log", "time", "ended", "plan", "reason")
-"""The columns of runs.csv before its scores."""
+"""The columns of runs.csv whose names no metric may have."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,16 @@ class Findings:
             for run in self.runs
         ]
 
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """For each of the runs. One that delivered nothing has no scores here, and so enters no mean."""
+        return told_apart(
+            [
+                entry_of(run.log, scores if run.log.deliveries else {}, condition=run.condition)
+                for run, scores in zip(self.runs, self.run_scores, strict=True)
+            ]
+        )
+
     @property
     def asked(self) -> list[Score]:
         """The metrics that the user named, other than those that every study has."""
@@ -74,6 +86,7 @@ class Findings:
             [*(video.log.level for video in self.study.videos.values()), *(run.log.level for run in self.runs)]
         )
         warnings = [obstacle for metric in self.asked for level in levels if (obstacle := metric.obstacle_in(level))]
+        warnings += self.study.untold()
         if not self.study.pairs:
             if not self.runs:
                 warnings.append("The study has no runs yet. Those of excluded people do not count.")

@@ -6,14 +6,15 @@ from statistics import fmean, median, stdev
 
 import numpy as np
 
+from evenhand.choices.entries import grouped
 from evenhand.preferences import plots
 from evenhand.preferences.contrast import Contrast, contrasts
-from evenhand.reports.cells import figure
+from evenhand.reports.cells import figure, holm_in_words
 from evenhand.reports.estimates import estimate_of
 from evenhand.reports.page import Plot, Section, Table
 from evenhand.study.records import Participant
-from evenhand.study.results.analysis import grouped, places_to_compare
-from evenhand.study.results.cells import clearest, condition_in_words, contrast_tables, holm_in_words
+from evenhand.study.results.analysis import places_to_compare
+from evenhand.study.results.cells import clearest, condition_in_words, contrast_tables
 from evenhand.study.results.findings import Findings
 from evenhand.study.settings import Question
 from evenhand.tables import Row

@@ -15,7 +15,8 @@ from levels.userfiles.paths import PathLike
 
 _PLOT = re.compile(
     r"\d{2,}(_\d{2,})?-(simulated-)?(answers-by-level|agreement-with-the-votes|agreement-by-condition"
-    r"|contrast-of-the-conditions|accuracy-of-the-learned-metric|scale-of|rating-of|played-runs-of)(-.*)?"
+    r"|contrast-of-the-conditions|accuracy-of-the-learned-metric|scale-of|rating-of|played-runs-of"
+    r"|allocations-on|principles-on|principles-over-all-levels|group-shares-on)(-.*)?"
 )
 
 

@@ -7,6 +7,7 @@ from statistics import median
 
 import numpy as np
 
+from evenhand.choices.entries import grouped
 from evenhand.names.models import Learned
 from evenhand.preferences import plots as vote_plots
 from evenhand.preferences.agreement import ENOUGH_VOTES, participants_p, standing
@@ -18,12 +19,12 @@ from evenhand.reports.cells import figure, p_value, span
 from evenhand.reports.page import Section, Table, introduction
 from evenhand.study.making.runs import deliveries_in_words, provider_in_words
 from evenhand.study.results import people
-from evenhand.study.results.analysis import Analysis, grouped
+from evenhand.study.results.analysis import Analysis
 from evenhand.study.results.cells import agreement_cells
 from evenhand.study.results.colours import colours
 from evenhand.study.results.conditions import conditions
 from evenhand.study.results.findings import has_conditions, level_of
-from evenhand.study.results.play import play
+from evenhand.study.results.judging import as_they_judge
 from evenhand.tables import Row
 from levels.userfiles.wording import counted, in_words
 
@@ -57,7 +58,12 @@ def sections_of(analysis: Analysis) -> list[Section]:
     shown = {*findings.scores, *(name for row in findings.run_scores for name in row if row[name] is not None)}
     glossary = introduction([metric for metric in findings.metrics if metric.name in shown], others=RIVALS)
     about = [*people.ratings(findings, analysis.seed), people.participants(findings), *people.comments(findings)]
-    return [*(part for part in parts if part.paragraphs or part.notes), *play(analysis), *about, glossary]
+    parts, played = [part for part in parts if part.paragraphs or part.notes], analysis.played
+    if played:
+        parts = [*played.sections, *parts]
+    if played and findings.records:
+        parts.append(as_they_judge(findings, analysis.seed, analysis.within))
+    return [*parts, *about, glossary]
 
 
 def caveats_in(sections: Sequence[Section]) -> list[str]:

@@ -33,6 +33,7 @@ def notices(study: Study, votes: Sequence[Vote]) -> list[str]:
                 f"In [exits], the link “{way_out}” has {in_words(placeholders)}, which cannot be filled. Write {{id}} "
                 "for the first of id_parameters, or the name of another of them in braces."
             )
+    found += study.untold()
     judged = {level for condition in study.conditions.values() for level in condition.levels}
     if unseen := [level for level in study.unconditioned.levels if level not in judged]:
         found.append(f"No condition shows the videos of {in_words(unseen)}. Add them to a condition's “levels”.")

@@ -13,8 +13,8 @@ from surveys import append
 import evenhand
 from evenhand.study.results.analysis import Analysis
 from evenhand.study.results.findings import read_findings
+from evenhand.study.results.judging import as_they_judge
 from evenhand.study.results.people import ratings
-from evenhand.study.results.play import play
 
 DESIGN = """
 [play]
@@ -102,10 +102,11 @@ def test_what_people_did_is_what_the_export_and_the_report_say(done, folder):
     exported = evenhand.votes_contrast("out/votes.csv", "out/items.csv", by="condition")
     assert next(row["p"] for row in exported if row["metric"] == "gc") == reported.p
 
-    (rated,), (played, judged) = ratings(analysis.findings, seed=0), play(analysis)
+    (rated,), (played,) = ratings(analysis.findings, seed=0), analysis.played.sections[0].folded
+    judged = as_they_judge(analysis.findings, seed=0, within=0)
     means = {row["who"]: float(str(row["mean"])) for row in rows_of(rated, "How fair")}
     assert means == pytest.approx(dict(done["ratings"].groupby("condition").start.mean()), abs=0.051)
-    means = {row["condition"]: row["min"] for row in rows_of(played, "Their mean scores")}
+    means = {row["condition"]: row["min"] for row in rows_of(played, "The mean scores")}
     assert means == pytest.approx(dict(runs.groupby("condition")["min"].mean()))
 
     own = {run.participant: final_in(f"out/{run.log}") for run in runs.itertuples()}

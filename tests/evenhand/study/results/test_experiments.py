@@ -25,6 +25,7 @@ from evenhand.study.results.consistency import correlations, likeness
 from evenhand.study.results.findings import Scoreboard, read_findings
 from evenhand.study.results.sections import sections_of
 from evenhand.study.store import Store
+from levels.level import title_of
 from recorder.log import as_json
 
 CONDITIONS = '\n[[conditions]]\nname = "luck"\n[[conditions]]\nname = "merit"\n'
@@ -107,14 +108,12 @@ def test_the_report_compares_the_conditions_as_the_export_does(experiment):
     assert [row["consented"] for row in sections["The conditions"].tables[1].rows] == [16, 16]
     (rating,) = sections["Ratings and closing questions"].tables[0].rows
     assert (rating["question"], rating["difference"], rating["p"]) == ("just", "3.94", "< 0.001")
-    scores = [row["gc"] for row in analysis.findings.run_scores]
-    played = {table.caption: table.rows for table in sections["What players did"].tables}
-    assert [row["share"] for row in played["The commonest allocations, whatever the order of delivery"]] == [
-        "75%",
-        "25%",
-    ] * 2
+    played = {table.caption: table.rows for table in sections[title_of(analysis.findings.runs[0].log.level)].tables}
+    assert sorted(row["share"] for row in played["Every allocation"] if row["runs"]) == ["25%", "25%", "75%", "75%"]
     assert played["1 reason, as written"][0]["reason"] == REASON
-    assert played["The mean score: luck against merit"][2]["difference"] == f"{(max(scores) - min(scores)) / 2:.2f}"
+    scores = [row["gc"] for row in analysis.findings.run_scores]
+    luck, merit = (row["gc"] for row in analysis.played.sections[0].folded[0].tables[0].rows)
+    assert luck - merit == pytest.approx((max(scores) - min(scores)) / 2)
     assert sections["Do they play as they judge?"].paragraphs[0].startswith("People tend to call outcomes like their")
 
 
@@ -124,7 +123,7 @@ def test_a_report_with_too_many_conditions_to_test_says_so_and_still_shows_each(
     assert not analysis.contrasts and any("16 conditions at most" in warning for warning in analysis.warnings())
     sections = {section.title: section for section in sections_of(analysis)}
     assert len({row["condition"] for row in sections["The conditions"].tables[-1].rows}) == 17
-    assert not any("against" in table.caption for table in sections["What players did"].tables)
+    assert "Do the conditions differ?" not in sections
 
 
 def test_people_who_play_against_their_votes_are_told_from_those_who_play_by_them(experiment):
@@ -152,7 +151,7 @@ def test_a_study_with_play_and_no_videos_has_an_export_and_a_report():
     export_study(take_part(extended("study", CONDITIONS), 4), "out")
     assert len(rows_of("out/runs.csv")) == 4 and rows_of("out/items.csv") == []
     assert report_study("study", "r.html") == []
-    assert "4 participants played 4 runs of 1 level." in Page("r.html").text and "no votes" not in Page("r.html").text
+    assert "4 runs of 1 level, by 4 players." in Page("r.html").text and "no votes" not in Page("r.html").text
     with pytest.raises(InputError, match="no pairs of videos"):
         simulate_study("study", "gc")
     execute("UPDATE participants SET joined = 86400")  # as in another study
@@ -181,7 +180,7 @@ def test_a_deleted_participant_leaves_the_export_and_the_figures_also_after_a_re
     export_study(experiment, "out")
     report_study(experiment, figures="figures")
     own = write("figures/01-answers-by-level-edited.svg", "mine"), write("out/logs/mine.json", "{}")
-    assert len({path.name[:2] for path in Path("figures").iterdir()}) == 8
+    assert len({path.name[:2] for path in Path("figures").iterdir()}) == 10
     execute("DELETE FROM participants")
     export_study(experiment, "out")
     report_study(experiment, figures="figures")
