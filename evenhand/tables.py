@@ -24,6 +24,7 @@ from levels.userfiles.writing import writing
 MAX_ROWS = 1_000_000
 _MAX_CELLS = 50_000_000  # short rows under a wide header would be filled out beyond all memory
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+_JSON = re.compile(r'\s*(\[\s*[\[{]|\{\s*["}]|\[[\d\s,.]*\]\s*$)')
 _SEPARATORS = ",;\t|"
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _HEADER_WITHIN = 20  # rows
@@ -71,6 +72,8 @@ def columns_in(text: str, required: Required, optional: Sequence[str], mend: str
 
     If none are required, it is the first row that is as wide as the table, and the first column needs no name.
     """
+    if _JSON.match(text):
+        raise InputError("this is JSON, which is no table. Give a CSV file, with a header and a line for each row.")
     data = text.encode()  # a StringIO would take four bytes a letter
     separator, header_row, headings = _named_header(data, required, mend) if required else _any_header(data)
     header = [folded(heading) for heading in headings]

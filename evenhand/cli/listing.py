@@ -63,12 +63,21 @@ def _import(
         Path, typer.Argument(metavar="TABLE.csv", help="Rows are receivers (name first). Columns are resources.")
     ],
     out: Annotated[Path, typer.Option("--out", "-o", metavar="X.toml", help="The level file to write.")],
+    names: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column that names the rows. Default: Name, or the first.")
+    ] = None,
+    skip: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A row or column to leave out. Give it as often as needed.")
+    ] = None,
+    transpose: Annotated[bool, typer.Option("--transpose", help="Rows are resources, and columns receivers.")] = False,
 ) -> None:
     """Make a level from a table of valuations. The table says what each resource is worth to each receiver.
 
     Example: evenhand levels import valuations.csv -o estate.toml
     """
-    level = import_level(table, out=out, on_warning=note)
+    level = import_level(
+        table, names=names, skip=skip or (), transpose=transpose, out=out, on_warning=note, on_summary=say
+    )
     say(f"Wrote {out}, with {len(level.receivers)} receivers and {counted(len(level.resources), 'resource')}.")
 
 

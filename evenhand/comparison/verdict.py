@@ -66,5 +66,5 @@ def about_contests(summary: Summary) -> str:
         "find a real lead where their intervals overlap. p is the chance of so large a lead if neither were better. "
         "Holm's p is corrected for testing every pair of strategies by that metric. Use the plain p only for a "
         f"comparison that you planned before the runs. There is no p from a single {unit}, or where the lead is the "
-        "same for each."
+        "same for each. If wins and losses all have one size, a small p must also hold by the sign test."
     )

@@ -1,126 +1,226 @@
 """The valuations in a table as people save it, without the totals, remarks and footnotes around them."""
 
 import math
-import re
-from collections.abc import Callable, Sequence
-from statistics import fmean
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
 
+from evenhand.importing import headings
+from evenhand.importing.headings import NO_VALUATIONS, PEOPLE, RECORDS, THINGS, Summary, says
+from evenhand.importing.money import is_amount, with_plain_numbers
 from evenhand.preferences.decimals import numeric_columns
 from evenhand.preferences.sheets import Sheet
 from evenhand.tables import as_number
 from levels.schema import MAX_RECEIVERS, MAX_RESOURCES
-from levels.userfiles.errors import InputError, brief
+from levels.userfiles.errors import InputError, brief, suggest
 from levels.userfiles.reading import folded
+from levels.userfiles.wording import in_words
 
 Valuations = dict[str, dict[str, float]]
-Summary = Callable[[list[float]], float]
-Warn = Callable[[str], object]
+Amount = TypeVar("Amount")
 
-_TOTALS = ("total", "totals", "sum")
-_SUMMARIES: dict[str, Summary] = {
-    **dict.fromkeys((*_TOTALS, "all", "summe", "gesamt", "somme", "suma", "totale", "totaal"), math.fsum),
-    **dict.fromkeys(("average", "avg", "mean"), fmean),
-}
 _ROUNDING = 0.02  # a sheet shows rounded numbers, but adds up the exact ones
-_SUMMARY_ROWS = 3
-_OTHER_COLUMNS = 20  # for names, remarks and summaries
+_OTHER_LINES = 20  # rows or columns, for names, remarks and summaries
 
 
-def valuations_in(table: Sheet, warn: Warn) -> Valuations:
-    """By receiver and resource. `warn` is told of each text that is left out, and of what may be misread."""
-    if len(table.cells) > MAX_RESOURCES + _OTHER_COLUMNS:
-        raise InputError(f"{table.name}: a level may have {MAX_RESOURCES:,} resources at most. Remove some columns.")
-    table = _without_footnotes(table, warn)
-    if len(table.numbers) > MAX_RECEIVERS + _SUMMARY_ROWS:
-        raise table.fault(MAX_RECEIVERS, f"a level may have {MAX_RECEIVERS} receivers at most. Remove some rows.")
-    rows = _rows(table, *_names_and_resources(table, warn))
-    if not any(rows.values()):
-        return rows
-    try:
-        columns = _without_summaries(_transposed(rows), "column", warn)
-        return _without_summaries(_transposed(columns), "row", warn)
-    except InputError as error:
-        raise InputError(f"{table.name}: {error}") from None
+@dataclass(frozen=True)
+class Reading:
+    """What the user said about a table, and what has been left out of it."""
+
+    names: str | None
+    skip: Sequence[str]
+    transpose: bool
+    warn: Callable[[str], object]
+    left_out: list[str] = field(default_factory=list)
+
+    def leave_out(self, what: str, name: str) -> None:
+        self.left_out.append(f"the {what} {brief(name)}" if name else "the first column")
+
+    def keeps(self, what: str, name: str) -> bool:
+        if skipped := folded(name) in map(folded, self.skip):
+            self.leave_out(what, name)
+        return not skipped
+
+    def check_skipped(self, known: Sequence[str]) -> None:
+        for name in self.skip:
+            if folded(name) not in map(folded, known):
+                raise InputError(f"--skip: no row or column is named {brief(name)}. {suggest(name, known)}")
 
 
-def _without_footnotes(table: Sheet, warn: Warn) -> Sheet:
+def valuations_in(table: Sheet, reading: Reading) -> Valuations:
+    """By receiver and resource."""
+    table = _without_footnotes(table, reading)
+    _check_size(table, reading)
+    names = _column_of_names(table, reading)
+    reading.check_skipped([*table.headings.values(), *table.cells[names]])
+    table = table.only([reading.keeps("row", name) for name in table.cells[names]])
+    columns = _columns_of_amounts(table, names, reading)
+    _check_header(table, names, columns, reading)
+    rows = _rows(with_plain_numbers(table, columns), names, columns, "resource" if reading.transpose else "receiver")
+    if any(rows.values()):
+        try:
+            rows = transposed(_without_summaries(transposed(rows), "column", reading))
+            rows = _without_summaries(rows, "row", reading)
+        except InputError as error:
+            raise InputError(f"{table.name}: {error}") from None
+        _doubt(table.headings[names], rows, reading)
+    return transposed(rows) if reading.transpose else rows
+
+
+def transposed(lines: Mapping[str, Mapping[str, Amount]]) -> dict[str, dict[str, Amount]]:
+    return {key: {name: line[key] for name, line in lines.items()} for key in next(iter(lines.values()), ())}
+
+
+def _without_footnotes(table: Sheet, reading: Reading) -> Sheet:
     """Those are the last lines, below an empty one, if each has only one cell."""
     filled = [sum(map(bool, row)) for row in zip(*table.cells.values(), strict=True)]
     last = max((row for row, cells in enumerate(filled) if cells > 1), default=len(filled))
     if last + 1 >= len(filled) or table.numbers[last + 1] == table.numbers[last] + 1:
         return table
-    warn(f"Left out the text below the table, from {table.place(last + 1)} on.")
+    reading.left_out.append(f"the text below the table, from {table.place(last + 1)} on")
+    reading.warn(f"Left out {reading.left_out[-1]}.")
     return table.only([row <= last for row in range(len(filled))])
 
 
-def _names_and_resources(table: Sheet, warn: Warn) -> tuple[str, list[str]]:
-    """The column of the receivers' names, and those of the resources."""
-    first, *others = table.cells
-    if not first and others and (not any(table.cells[first]) or all(map(_is_text, table.cells[others[0]]))):
-        first, *others = others  # a spreadsheet's margin, or the row numbers that pandas and R write
-    if others and _are_amounts([table.headings[name] for name in others]):
-        raise InputError(
-            f"{table.name}: the first row holds numbers. Put a row above it, with a heading for the names and for "
-            "each resource."
-        )
-    if _are_amounts(table.cells[first]):
-        warn(
-            f"The first column, {brief(table.headings[first])}, holds numbers, which were read as the receivers' "
-            "names. If it is a resource, put a column of names before it."
-        )
-    if not all(map(_is_text, table.cells[first])):
-        return first, others
-    remarks = [name for name in others if _are_remarks(table.cells[name])]
-    for name in remarks:
-        warn(f"Left out the column {brief(table.headings[name])}, which holds words and no numbers.")
-    return first, [name for name in others if name not in remarks]
+def _check_size(table: Sheet, reading: Reading) -> None:
+    """Before the cells are read, which takes long in a huge table."""
+    limits = [(MAX_RECEIVERS, "receivers"), (MAX_RESOURCES, "resources")]
+    (rows, of_rows), (columns, of_columns) = reversed(limits) if reading.transpose else limits
+    spare = _OTHER_LINES + len(reading.skip)
+    if len(table.cells) > columns + spare:
+        raise InputError(f"{table.name}: a level may have {columns:,} {of_columns} at most. Remove some columns.")
+    if len(table.numbers) > rows + spare:
+        turn = "" if reading.transpose else " If the rows are resources, add --transpose."
+        raise table.fault(rows, f"a level may have {rows:,} {of_rows} at most. Remove some rows.{turn}")
 
 
-def _rows(table: Sheet, names: str, resources: list[str]) -> Valuations:
-    numbers = numeric_columns(table, resources)
+def _column_of_names(table: Sheet, reading: Reading) -> str:
+    """The one called Name, or else the first. After an id or a timestamp, it is the next, if that holds words."""
+    if reading.names is not None:
+        if folded(reading.names) not in table.cells:
+            hint = suggest(reading.names, table.headings.values())
+            raise InputError(f"{table.name}: --names: there is no column {brief(reading.names)}. {hint}")
+        return folded(reading.names)
+    first, *others = [name for name in table.cells if name not in map(folded, reading.skip)] or table.cells
+    if "name" in others and all(map(_is_word, table.cells["name"])):
+        return "name"
+    if not says(first, RECORDS) or (all(table.cells[first]) and _are_remarks(table.cells[first])):
+        return first
+    if others and not any(table.cells[first]) and not says(others[0], RECORDS):  # a spreadsheet's margin
+        return others[0]
+    answers = [name for name in others if not says(name, RECORDS)]
+    named = [name for name in answers if "name" in headings.words_of(name) or says(name, PEOPLE)]
+    return next((name for name in [*named, *answers[:1]] if all(map(_is_word, table.cells[name]))), first)
+
+
+def _columns_of_amounts(table: Sheet, names: str, reading: Reading) -> list[str]:
+    columns, before = [], True
+    for name, cells in table.cells.items():
+        heading, before = table.headings[name], before and name != names
+        if name == names or not reading.keeps("column", heading):
+            continue
+        if says(name, RECORDS) and (before or not any(map(is_amount, cells))):
+            if heading or any(cells):
+                reading.leave_out("column", heading)
+        elif _are_remarks(cells) and (reading.names is not None or not any(map(is_amount, table.cells[names]))):
+            reading.leave_out("column", heading)
+            reading.warn(f"Left out the column {brief(heading)}, which holds words and no numbers.")
+        else:
+            columns.append(name)
+    return columns
+
+
+def _check_header(table: Sheet, names: str, columns: Sequence[str], reading: Reading) -> None:
+    """A table may lack its header, or its names."""
+    heading, others = table.headings[names], [table.headings[name] for name in columns]
+    if reading.names is not None or not heading or says(heading, PEOPLE | THINGS):
+        return
+    if others and _are_amounts(others):
+        fault = (
+            "the first row holds numbers. Put a row above it, with a heading for the names and for each resource. "
+            f"If these numbers are the headings, add --names {brief(heading)}."
+        )
+        if len(others) < 3 or not _count_up(others):
+            raise InputError(f"{table.name}: {fault}")
+        reading.warn("Read the first row as headings, since its numbers count up. If it is not, put headings above it.")
+    if _are_amounts(table.cells[names]) or (says(heading, RECORDS) and ":" in "".join(table.cells[names])):
+        reading.warn(
+            f"The first column, {brief(heading)}, holds numbers, which were read as names. If another column has the "
+            "names, give it with --names. If there is none, add one."
+        )
+
+
+def _rows(table: Sheet, names: str, columns: list[str], what: str) -> Valuations:
+    mend = "Write 0 for what is worth nothing. Leave out a row or column with --skip, or choose the names with --names."
+    try:
+        numbers = numeric_columns(table, columns)
+    except InputError as error:
+        raise InputError(f"{error} To leave out a row or column, name it with --skip.") from None
     rows: Valuations = {}
-    for row, receiver in enumerate(table.cells[names]):
-        if not receiver:
-            raise table.fault(row, "the first cell is empty. Write the receiver's name there.")
-        if folded(receiver) in map(folded, rows):
-            raise table.fault(row, f"the receiver {brief(receiver)} is there twice. Give each receiver one row.")
-        rows[receiver] = {}
-        for name in resources:
-            resource, cell = table.headings[name], table.cells[name][row]
-            amount = numbers[resource][row] if resource in numbers else as_number(cell)
+    seen = set()
+    for row, name in enumerate(table.cells[names]):
+        if not name:
+            cell = "the first cell" if names == next(iter(table.cells)) else f"the cell under {table.headings[names]}"
+            raise table.fault(row, f"{cell} is empty. Write a name there.")
+        if folded(name) in seen:
+            raise table.fault(row, f"the {what} {brief(name)} is there twice. Give each one row, or use --names.")
+        seen.add(folded(name))
+        rows[name] = {}
+        for column in columns:
+            heading, cell = table.headings[column], table.cells[column][row]
+            amount = numbers[heading][row] if heading in numbers else as_number(cell)
             if amount is None or amount < 0:
-                raise table.fault(
-                    row,
-                    f"{resource}: should be a number, 0 or more, not {brief(cell)}. "
-                    "Write 0 for what is worth nothing, and keep only resources after the first column.",
-                )
-            rows[receiver][resource] = amount
+                raise table.fault(row, f"{heading}: should be a number, 0 or more, not {brief(cell)}. {mend}")
+            rows[name][heading] = amount
     return rows
 
 
-def _without_summaries(lines: Valuations, what: str, warn: Warn) -> Valuations:
+def _without_summaries(lines: Valuations, what: str, reading: Reading) -> Valuations:
     """Leave out the last rows or columns, if both their names and their numbers say that they are sums or means."""
     names = list(lines)
     end = len(names)
-    while end > 1 and _summaries_named(names[end - 1]):
+    while end > 1 and headings.summaries_in(names[end - 1]):
         end -= 1
     kept = {name: lines[name] for name in names[:end]}
     for name in names[end:]:
-        if any(_follows(lines[name], kept, summary, _ROUNDING) for summary in _summaries_named(name)):
+        follows = any(_follows(lines[name], kept, summary, _ROUNDING) for summary in headings.summaries_in(name))
+        if follows and headings.is_only_a_summary(name):
+            reading.leave_out(what, name)
             continue
-        if folded(name) in _TOTALS:
-            raise InputError(f"the {what} {name} is not the sum of the others. Correct it, remove it or rename it.")
-        warn(f"Kept the {what} {brief(name)}, as its numbers are no sums or means. If they should be, remove it.")
+        if folded(name) in headings.TOTALS:
+            raise InputError(f"the {what} {name} is not the sum of the others. Correct it, or add --skip {name}.")
+        reading.warn(f"Kept the {what} {brief(name)}. If it holds sums or means, add --skip {brief(name)}.")
         kept[name] = lines[name]
-    if len(kept) > 2:
-        *others, last = kept
-        if _follows(kept[last], {name: kept[name] for name in others}, math.fsum, 1e-9):
-            warn(f"The {what} {brief(last)} is the sum of those before it. If it is a total, remove it.")
+    *others, last = kept
+    if end == len(names) > 2 and _follows(kept[last], {name: kept[name] for name in others}, math.fsum, 1e-9):
+        reading.warn(
+            f"The {what} {brief(last)} is the sum of those before it. If it is a total, add --skip {brief(last)}."
+        )
     return kept
 
 
-def _summaries_named(name: str) -> list[Summary]:
-    return [_SUMMARIES[word] for word in re.findall(r"\w+", folded(name)) if word in _SUMMARIES]
+def _doubt(heading: str, rows: Valuations, reading: Reading) -> None:
+    """Warn where the names or the numbers suggest that the table means something else than was read."""
+    columns = transposed(rows)
+    roles = ("a resource", "a receiver") if reading.transpose else ("a receiver", "a resource")
+    for what, role, lines in zip(("row", "column"), roles, (rows, columns), strict=True):
+        for name in (name for name in lines if says(name, NO_VALUATIONS)):
+            reading.warn(f"The {what} {brief(name)} was read as {role}. If it is none, add --skip {brief(name)}.")
+    receivers, resources = (columns, rows) if reading.transpose else (rows, columns)
+    if says(heading, THINGS) or (says(heading, PEOPLE) and folded(heading) != "name"):
+        is_turned = says(heading, THINGS) != reading.transpose
+    else:  # people have capitals, and each spreads the same number of points
+        by_capitals = all(map(str.istitle, resources)) and all(map(str.islower, receivers))
+        is_turned = by_capitals or (_have_one_sum(resources) and not _have_one_sum(receivers))
+    if is_turned:
+        reading.warn(
+            f"{in_words(list(receivers), 3)} were read as receivers, and {in_words(list(resources), 3)} as resources. "
+            f"If it is the other way round, {'leave out' if reading.transpose else 'add'} --transpose."
+        )
+
+
+def _have_one_sum(lines: Valuations) -> bool:
+    return len(lines) > 1 and len({round(math.fsum(line.values()), 6) for line in lines.values()}) == 1
 
 
 def _follows(line: dict[str, float], others: Valuations, summary: Summary, tolerance: float) -> bool:
@@ -131,12 +231,8 @@ def _follows(line: dict[str, float], others: Valuations, summary: Summary, toler
     )
 
 
-def _transposed(lines: Valuations) -> Valuations:
-    return {key: {name: line[key] for name, line in lines.items()} for key in next(iter(lines.values()))}
-
-
-def _is_text(cell: str) -> bool:
-    return as_number(cell) is None
+def _is_word(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not is_amount(cell)
 
 
 def _are_remarks(cells: list[str]) -> bool:
@@ -145,7 +241,10 @@ def _are_remarks(cells: list[str]) -> bool:
     return any(map(str.isalpha, text)) and not any(map(str.isdigit, text))
 
 
+def _count_up(names: Sequence[str]) -> bool:
+    return names[0].isdecimal() and list(names) == [str(int(names[0]) + step) for step in range(len(names))]
+
+
 def _are_amounts(names: Sequence[str]) -> bool:
     """Whether these names are probably valuations: all are numbers, and they do not simply count 1, 2, 3."""
-    in_order = [[str(number) for number in range(start, start + len(names))] for start in (0, 1)]
-    return list(names) not in in_order and not any(map(_is_text, names))
+    return bool(names) and all(map(is_amount, names)) and not (names[0] in ("0", "1") and _count_up(names))

@@ -12,6 +12,7 @@ from game.metrics import TIE, Floats
 from levels.userfiles.wording import counted, in_words
 
 _MOST_NAMED = 4
+_ONE_SIZE = 0.1  # leads this near to the largest differ only by walking time
 
 
 class Contest(NamedTuple):
@@ -86,8 +87,12 @@ def _contest(one: str, other: str, leads: Floats, reach: float) -> Contest:
 
 
 def _paired_p(differences: Floats) -> float | None:
-    """Student's test, two-sided. It needs two differences that are not the same; where all are ties, p is 1."""
-    from scipy.special import stdtr
+    """Student's test, two-sided. It needs two differences that are not the same; where all are ties, p is 1.
+
+    Leads of one size, as from a score with two values, say only who won. Student's test then gives up to 11% false
+    alarms, so a small p must also hold by the exact sign test.
+    """
+    from scipy.special import bdtr, stdtr
 
     count = len(differences)
     if count < 2:
@@ -96,4 +101,8 @@ def _paired_p(differences: Floats) -> float | None:
         return 1.0
     if np.ptp(differences) < TIE:
         return None
-    return float(2 * stdtr(count - 1, -abs(differences.mean()) * math.sqrt(count) / differences.std(ddof=1)))
+    p = float(2 * stdtr(count - 1, -abs(differences.mean()) * math.sqrt(count) / differences.std(ddof=1)))
+    wins, losses, sizes = (differences > 0).sum(), (differences < 0).sum(), abs(differences[differences != 0])
+    if p < SIGNIFICANT and max(wins, losses) < count and np.ptp(sizes) <= _ONE_SIZE * sizes.max():
+        return max(p, float(2 * bdtr(min(wins, losses), wins + losses, 0.5)))
+    return p

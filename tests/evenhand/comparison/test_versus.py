@@ -10,6 +10,7 @@ from scipy import stats
 
 import evenhand
 from evenhand import Give, InputError
+from evenhand.reports.contests import contests_among
 from evenhand.reports.estimates import holm
 
 THREE = ["random", "neediest-first", "round-robin"]
@@ -70,6 +71,12 @@ def test_every_row_is_scipys_paired_test(levels):
     for _, family in itertools.groupby(contests, lambda row: row["metric"]):
         family = list(family)
         assert [row["p_holm"] for row in family] == holm([row["p"] for row in family])
+
+
+def test_leads_of_one_size_must_pass_the_sign_test():
+    (contest,) = contests_among({("a", "b"): np.array([1.0] * 6 + [-1, 0])})
+    assert stats.ttest_1samp([1.0] * 6 + [-1, 0], 0).pvalue < 0.05 and not contest.is_clear
+    assert contest.p == pytest.approx(stats.binomtest(6, 7).pvalue)
 
 
 def test_holms_correction():

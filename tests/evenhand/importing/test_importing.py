@@ -1,12 +1,15 @@
 """Levels from valuations."""
 
 import dataclasses
+import json
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 import evenhand
 from evenhand import Give, InputError, import_level
+from evenhand.cli import app
 
 TABLE = "person,bread,milk,tea\nAnn,11,4.5,4.5\nBo,2,0,8\n"
 AS_DICT = {"Ann": {"bread": 11, "milk": 4.5, "tea": 4.5}, "Bo": {"tea": np.int64(8), "bread": np.float32(2)}}
@@ -132,3 +135,146 @@ def test_a_table_that_is_far_too_wide_is_refused_before_its_cells_are_read(write
     header = ",".join(f"good {number}" for number in range(2_000))
     with pytest.raises(InputError, match="1,000 resources at most"):
         import_level(write("table.csv", f"person,{header}\nAnn{',1x' * 2_000}\nBo{',1' * 2_000}"))
+
+
+ESTATE = {"Ann": {"house": 600, "car": 250, "piano": 150}, "Bo": {"house": 500, "car": 100, "piano": 400}}
+PLAIN = "person,house,car,piano\nAnn,600,250,150\nBo,500,100,400\n"
+TURNED = "item,Ann,Bo\nhouse,600,500\ncar,250,100\npiano,150,400\n"
+WITH_MORE = "person,house,weight,car,piano\nAnn,600,2,250,150\ncapacity,1,,1,1\nBo,500,1,100,400\n"
+
+
+def imported(given, **options):
+    """The level, its warnings and its summary."""
+    warnings, summary = [], []
+    level = import_level(given, on_warning=warnings.append, on_summary=summary.append, **options)
+    return level, " ".join(warnings), " ".join(summary)
+
+
+def with_columns(headings, anns, bos):
+    return f"{headings},house,car,piano\n{anns},600,250,150\n{bos},500,100,400\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "left_out"),
+    [
+        (PLAIN, {}, "nothing"),
+        (TURNED, {"transpose": True}, "nothing"),
+        (TURNED + "Total,1000,1000", {"transpose": True}, "the row 'Total'"),
+        (WITH_MORE, {"skip": ["Weight", "capacity"]}, "the row 'capacity' and the column 'weight'"),
+        (with_columns("ID,Name", "7,Ann", "12,Bo"), {}, "the column 'ID'"),
+        (with_columns("Student ID,Heir", "s7,Ann", "s12,Bo"), {}, "the column 'Student ID'"),
+        (with_columns("Timestamp,Name", "3/1/2024 9:15:02,Ann", "3/1/2024 9:17:40,Bo"), {}, "the column 'Timestamp'"),
+        (
+            with_columns("Timestamp,Email Address,What is your name?", "9:15 AM,a1@x.org,Ann", "9:17 AM,b@x.org,Bo"),
+            {},
+            "the column 'Timestamp' and the column 'Email Address'",
+        ),
+        (with_columns("seat,Wer", "7,Ann", "12,Bo"), {"names": "wer", "skip": "seat"}, "the column 'seat'"),
+    ],
+)
+def test_it_says_what_it_understood(write, text, options, left_out):
+    level, warnings, summary = imported(write("valuations.csv", text), **options)
+    assert (level, warnings) == (import_level(ESTATE), "")
+    assert summary == f"Receivers: Ann and Bo. Resources: house, car and piano. Left out: {left_out}."
+
+
+def test_the_command_has_the_flags_and_says_what_it_understood(write):
+    write("t.csv", "no,Ding,Ann,Bo,price\n1,house,600,500,9\n2,car,250,100,9\n3,piano,150,400,9\n4,cat,1,1,1")
+    line = "levels import t.csv -o valuations.toml --names Ding --transpose --skip price --skip cat"
+    said = CliRunner().invoke(app, line.split(), catch_exceptions=False).stderr
+    assert evenhand.load_level("valuations.toml") == import_level(ESTATE)
+    assert "Receivers: Ann and Bo.\nResources: house, car and piano.\nLeft out: the row 'cat'," in said
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "warning"),
+    [
+        (TURNED, {}, "add --transpose"),
+        (TURNED.replace("item", "").replace("600", "601"), {}, "add --transpose"),
+        (TURNED.replace("item", "Was").title(), {}, "add --transpose"),
+        (PLAIN, {"transpose": True}, "leave out --transpose"),
+        (WITH_MORE, {"skip": "capacity"}, "--skip 'weight'"),
+        (WITH_MORE, {"skip": "weight"}, "--skip 'capacity'"),
+        (with_columns("Timestamp", "2024-03-01 9:15", "2024-03-01 9:17"), {}, "--names"),
+    ],
+)
+def test_a_doubt_names_the_flag_that_mends_it(write, text, options, warning):
+    assert warning in imported(write("valuations.csv", text), **options)[1]
+
+
+def test_ids_are_the_names_where_the_only_words_are_remarks(write):
+    assert "Receivers: p1 and p2." in imported(write("t.csv", "id,car,Remarks\np1,3,late\np2,1,asked twice"))[2]
+
+
+def test_a_thing_that_happens_to_equal_the_sum_is_kept(write):
+    level, warnings, _ = imported(write("t.csv", "person,desk,lamp,All-in-one printer\nAnn,3,2,5\nBo,1,1,2"))
+    assert level.worths[0] == (0.3, 0.2, 0.5) and "--skip 'All-in-one printer'" in warnings
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("$1,250,000", "$15,000.50", "$600"),
+        ("1,250,000", "15,000.5", "600"),
+        ("1.250.000 €", "15.000,50 €", "600 €"),
+        ("1\u202f250\u202f000", "15\u00a0000,5", "600"),
+        ("CHF 1'250'000", "CHF 15'000.50", "CHF 600"),
+        ("₹12,50,000", "₹15,000.50", "₹600"),
+    ],
+)
+def test_money_is_read(write, cells):
+    text = 'person,house,car,piano\nAnn,"{}","{}","{}"\nBo,1,2,3\n'
+    level, warnings, _ = imported(write("valuations.csv", text.format(*cells)))
+    assert level == import_level(write("valuations.csv", text.format(1250000, 15000.5, 600))) and not warnings
+
+
+@pytest.mark.parametrize(("ann", "bo"), [("$1,200", "$ -"), ("1.200 €", "0")])
+def test_a_currency_decides_that_a_mark_is_between_thousands(write, ann, bo):
+    assert import_level(write("t.csv", f'person,a,b\nAnn,"{ann}",800\nBo,{bo},200')).worths == ((0.6, 0.4), (0, 0.1))
+
+
+@pytest.mark.parametrize(("first", "options"), [("tenant", {}), ("", {}), ("Mieter", {"names": "Mieter"})])
+def test_rooms_may_have_numbers_for_names(write, first, options):
+    _, warnings, summary = imported(write("t.csv", f"{first},101,102,205\nAnn,5,3,2\nBo,4,4,2"), **options)
+    assert "Resources: 101, 102 and 205." in summary and not warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (json.dumps(ESTATE), {}, "JSON, which is no table"),
+        (json.dumps([[6, 2], [5, 1]], indent=1), {}, "JSON, which is no table"),
+        (PLAIN.replace("600", "$600").replace("500", "500 €"), {}, "line 3: house: .* different currencies"),
+        (PLAIN.replace("600", '"1,250,000"').replace("500", '"4,5"'), {}, "line 2: house"),
+        (WITH_MORE, {}, "line 3: weight: .* --skip"),
+        (PLAIN, {"skip": "pianos"}, "--skip: .* Did you mean 'piano'"),
+        (PLAIN, {"names": "persons"}, "--names: .* Did you mean 'person'"),
+        (PLAIN, {"skip": ["Ann", "Bo"]}, "2 to 200 receivers"),
+        ("Mieter,101,205\nAnn,5,3\nBo,4,4", {}, "add --names 'Mieter'"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_the_mend(write, text, options, message):
+    with pytest.raises(InputError, match=message):
+        imported(write("bad.csv", text), **options)
+
+
+def test_tables_from_python():
+    import pandas
+
+    frame, level = pandas.DataFrame(ESTATE).T, import_level(ESTATE)
+    lists = [line.split(",") for line in PLAIN.split()]
+    with_names = frame.reset_index(names="Name")
+    for given in (frame, with_names, with_names.set_index("Name"), with_names.to_dict("records"), lists):
+        assert import_level(given, on_warning=pytest.fail) == level
+    for given in (frame.T, frame.to_dict()):
+        assert import_level(given, transpose=True, on_warning=pytest.fail) == level
+    for given, turned in ((frame.to_numpy(), False), (frame.to_numpy().tolist(), False), (frame.to_numpy().T, True)):
+        bare = import_level(given, transpose=turned)
+        assert bare.worths == level.worths and [one.name for one in bare.receivers] == ["person-1", "person-2"]
+    assert import_level(pandas.DataFrame(frame.to_numpy()), on_warning=pytest.fail).worths == level.worths
+
+
+@pytest.mark.parametrize("given", [7, [], [1, 2], [[1, 2], [3]], np.ones((2, 2, 2)), [[1, None], [3, 4]], b"a,b"])
+def test_what_is_no_table_is_refused(given):
+    with pytest.raises(InputError):
+        import_level(given)
