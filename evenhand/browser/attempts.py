@@ -19,6 +19,8 @@ class Link(NamedTuple):
     label: str
     address: str
     post: bool = False
+    leads_on: bool = False
+    """It stays in view, however long the results are."""
 
 
 @dataclass(frozen=True, kw_only=True)

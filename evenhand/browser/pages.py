@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from flask import Blueprint, abort, make_response, redirect, render_template, request
 from pydantic import Field, ValidationError
@@ -14,15 +14,16 @@ from werkzeug import Response
 from evenhand.browser.attempts import LONGEST_ANSWER, Attempt, Owner
 from evenhand.browser.cinema import replay_response
 from evenhand.browser.moves import History, IllegalMoveError, Kind, Move, Played
-from evenhand.browser.plots import Mark, among_the_plans
 from evenhand.browser.sending import compressed, json_response, kept, static_file
 from evenhand.browser.site import text_of
-from evenhand.playing.results import results_of, verdict_on
+from evenhand.playing.answer import PlanToWatch
+from evenhand.playing.results import Results, Verdict, results_of, verdict_on
 from evenhand.playing.words import PLAY_WORDS, briefing_of
 from game.moves import MoveError
 from game.promises import deliver
 from game.run import Run
 from game.timeless import is_timeless
+from game.view.allocations import picture_of
 from levels.level import Level, title_of
 from levels.userfiles.checking import Schema, SchemaT
 
@@ -48,6 +49,13 @@ class _Promises(Schema):
     seconds: Annotated[float, Field(ge=0, le=1e9)]
 
 
+class _LookBack(NamedTuple):
+    results: Results
+    verdict: Verdict | None
+    """None until the level's search is done."""
+    to_watch: tuple[PlanToWatch, ...]
+
+
 def prepare(levels: Iterable[Level]) -> None:
     """Build the levels' scenes now, so that the first player does not wait for them."""
     for level in levels:
@@ -58,6 +66,7 @@ def play_pages(owner: Owner) -> Blueprint:
     """Mount it one step below the owner's page. Players who have nothing more to see here are sent to that page."""
     pages = Blueprint("play", __name__, template_folder="templates")
     pages.add_url_rule("/static/<name>", view_func=static_file)
+    pages.add_app_template_global(picture_of)
 
     @pages.errorhandler(IllegalMoveError)
     def refused(error: IllegalMoveError) -> Response:
@@ -77,7 +86,7 @@ def play_pages(owner: Owner) -> Blueprint:
             return _page("question", attempt, longest=LONGEST_ANSWER)
         if attempt.scores == "later":
             return _page("later", attempt)
-        return _results(attempt)
+        return _page("results", attempt, **_look_back(attempt)._asdict())
 
     @pages.get("/scene")
     def scene() -> Response:
@@ -133,7 +142,7 @@ def play_pages(owner: Owner) -> Blueprint:
         attempt = owner.attempt()
         if not attempt or not attempt.log or attempt.question or attempt.scores != "shown":
             return redirect("./", 303)
-        logs = [attempt.log, *(attempt.known.to_watch if attempt.known else ())]
+        logs = [attempt.log, *(plan.log for plan in _look_back(attempt).to_watch)]
         log = logs[number] if number < len(logs) else abort(404)
         if how == "watch":
             return _page("watch", attempt, number=number)
@@ -208,14 +217,11 @@ def _unfinished(attempt: Attempt | None) -> Attempt:
     return attempt
 
 
-def _results(attempt: Attempt) -> str:
-    log, known = attempt.log, attempt.known
-    assert log
-    results = results_of(attempt.level, log)
-    if not known:
-        return _page("results", attempt, results=results)
-    plot = among_the_plans(known, [Mark(log, "You")])
-    return _page("results", attempt, results=results, verdict=verdict_on(log, known), plot=plot)
+def _look_back(attempt: Attempt) -> _LookBack:
+    assert attempt.log
+    run = replace(attempt.log, level=attempt.level)  # the level's principles may have been edited since
+    results, verdict = results_of(run.level, run), verdict_on(run, attempt.known) if attempt.known else None
+    return _LookBack(results, verdict, (verdict or results.answer).to_watch)
 
 
 def _page(name: str, attempt: Attempt, **more: object) -> str:

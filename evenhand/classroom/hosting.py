@@ -53,6 +53,8 @@ def host(
     if len(syllabus.levels) > _MOST_LEVELS:
         raise InputError(f"a class can have {_MOST_LEVELS} levels at most, not {len(syllabus.levels):,}.")
     check_writable(folder)
+    if not syllabus.experiment or syllabus.experiment.design.choose_first:
+        _note_clocks(syllabus.levels.values())
     with listening(host, port) as listener, closing(Store(folder)) as store, closing(syllabus):
         room, address = Room(folder.absolute(), store, syllabus), address_of(host, listener)
         syllabus.search()
@@ -62,6 +64,18 @@ def host(
             # A request may wait for a clip or a replay. With a thread for each, no other request waits behind it.
             serve(class_app(room, address), listener, announce, threads=MOST_PLAYERS + MOST_WAITING)
         return [folder / path.name for path in room.logs()]
+
+
+def _note_clocks(levels: Iterable[Level]) -> None:
+    from game.timeless import limit_needed  # loads NumPy
+
+    for level in levels:
+        if limit := limit_needed(level):
+            print(
+                f"Note: {level.name} is played against the clock, only because some plans take longer than its "
+                f"{level.time_limit:g} seconds. With time_limit = {limit}, players choose first, with no clock.",
+                file=sys.stderr,
+            )
 
 
 def _announce(players: str, teacher: str) -> None:

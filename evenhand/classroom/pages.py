@@ -7,14 +7,17 @@ from typing import NamedTuple
 from flask import Blueprint, abort, make_response, redirect, render_template, request
 from werkzeug import Response
 
+from evenhand.browser.attempts import Link
 from evenhand.browser.site import cookie_named, new_cookie, text_of, with_cookie
 from evenhand.classroom.room import SCORES, RefusedError, Room
 from evenhand.classroom.seats import Seats
 from evenhand.classroom.store import Player
 from evenhand.playing.experiment import Experiment
+from evenhand.playing.portrait import portrait_of
 from evenhand.playing.rounds import Due, next_round
-from evenhand.playing.words import facts_of
-from levels.level import Level, title_of
+from game.allocation import Allocation
+from levels.files import SHELVES, Shelf, built_in_like
+from levels.level import title_of
 from levels.userfiles.reading import tidy
 
 LONGEST_NAME = 40
@@ -23,9 +26,9 @@ _COOKIE_DAYS = 180
 
 class Card(NamedTuple):
     key: str
-    level: Level
     title: str
-    facts: str
+    shelf: Shelf | None
+    """None for a level of the teacher's own."""
     is_open: bool
     begun: bool
     runs: int
@@ -57,7 +60,20 @@ def player_pages(room: Room, seats: Seats) -> Blueprint:
             return with_cookie(asking_for_a_name(), seats.cookie_name, cookie, _COOKIE_DAYS)
         if experiment:
             return _next_trial(room, player, experiment)
-        return render_template("levels.html", player=player, cards=_cards(room, player))
+        cards = _cards(room, player)
+        return render_template("levels.html", player=player, cards=cards, has_portrait=seats.has_portrait(player))
+
+    @pages.get("/portrait")
+    def portrait() -> Response | str:
+        player = seats.player()
+        if not player or player.removed or not seats.has_portrait(player):
+            return redirect("./", 303)
+        logs = [run.log for run in room.finished() if run.player == player.id]
+        sources = dict.fromkeys(one.source for log in logs for one in log.level.published if one.source)
+        due = [card.key for card in _cards(room, player) if card.is_open and not card.runs]
+        links = [*(Link("Next", f"begin/{key}", post=True) for key in due[:1]), Link("All levels", "./")]
+        drawn = portrait_of(map(Allocation.of, logs))
+        return render_template("portrait.html", portrait=drawn, sources=list(sources), links=links, title_of=title_of)
 
     @pages.post("/join")
     def join() -> Response:
@@ -105,9 +121,8 @@ def _cards(room: Room, player: Player) -> list[Card]:
         logs, known, stars = [run.log for run in own if run.level == key], room.syllabus.known.get(key), None
         if logs and known and known.goal and room.is_on(SCORES):
             stars = max(map(known.goal.stars, logs))
-        cards.append(
-            Card(key, level, title_of(level), facts_of(level), room.is_on(key), key in begun, len(logs), stars)
-        )
+        shelf = next((shelf for shelf in SHELVES if level.name in shelf.names), None) if built_in_like(level) else None
+        cards.append(Card(key, title_of(level), shelf, room.is_on(key), key in begun, len(logs), stars))
     return cards
 
 

@@ -9,8 +9,10 @@ from evenhand.browser.site import cookie_named
 from evenhand.classroom.room import REASONS, SCORES, Room
 from evenhand.classroom.store import Player, Round
 from evenhand.playing.experiment import QUESTION, Experiment
+from evenhand.playing.portrait import LEVELS_NEEDED
 from evenhand.playing.words import briefing_of
 from evenhand.provider import log_of
+from game.principles import principles_to_show
 from game.run import Run
 from levels.userfiles.reading import tidy
 from recorder.log import HUMAN
@@ -38,7 +40,10 @@ class Seats:
             log=None if now.stage == "playing" else room.log_of(now),
         )
         experiment = room.syllabus.experiment
-        return self._as_trial(attempt, now, experiment) if experiment else self._as_free_play(attempt, now)
+        return self._as_trial(attempt, now, experiment) if experiment else self._as_free_play(attempt, now, player)
+
+    def has_portrait(self, player: Player) -> bool:
+        return self._room.is_on(SCORES) and len(self._questions_answered(player)) >= LEVELS_NEEDED
 
     def keep(self, attempt: Attempt, moves: str) -> None:
         self._room.keep_moves(self._round_of(attempt)[1], moves)
@@ -53,6 +58,14 @@ class Seats:
         assert attempt.log
         log = replace(attempt.log, answer=attempt.log.answer or tidy(text) or None)
         self._room.keep_log(self._round_of(attempt)[1], log, ask=False)
+
+    def _questions_answered(self, player: Player) -> list[Round]:
+        """The first finished round on each level with principles. An experiment has none, as it shows no results."""
+        levels, first = self._room.syllabus.levels, dict[str, Round]()
+        for one in self._room.rounds_of(player):
+            if one.stage != "playing" and one.trial is None and principles_to_show(levels[one.level]):
+                first.setdefault(one.level, one)
+        return list(first.values())
 
     def _round_of(self, attempt: Attempt) -> tuple[Player, Round]:
         """The round is found by the attempt's key, since another tab may have begun another level meanwhile."""
@@ -70,12 +83,21 @@ class Seats:
             question=experiment.design.question if now.stage == "asking" else None,
         )
 
-    def _as_free_play(self, attempt: Attempt, now: Round) -> Attempt:
+    def _onward(self, now: Round, player: Player) -> tuple[Link, ...]:
+        """The portrait comes first when this run has earned it, and after the last level."""
         room, keys = self._room, list(self._room.syllabus.levels)
         later = [key for key in keys[keys.index(now.level) + 1 :] if room.is_on(key)]
-        onward = [Link("Next level", f"../begin/{key}", post=True) for key in later[:1]]
+        links = [Link("Next", f"../begin/{key}", post=True, leads_on=True) for key in later[:1]]
+        if self.has_portrait(player):
+            comes_first = not later or self._questions_answered(player)[LEVELS_NEEDED - 1 :] == [now]
+            links.insert(0 if comes_first else 1, Link("Your portrait", "../portrait", leads_on=comes_first))
+        is_last = not links
         if room.is_on(now.level):
-            onward.append(Link("Try again", f"../begin/{now.level}", post=True))
+            links.append(Link("Try again", f"../begin/{now.level}", post=True))
+        return (*links, Link(_ALL_LEVELS, "../", leads_on=is_last))
+
+    def _as_free_play(self, attempt: Attempt, now: Round, player: Player) -> Attempt:
+        room = self._room
         return replace(
             attempt,
             story=attempt.level.description,
@@ -85,6 +107,6 @@ class Seats:
             scores="shown" if room.is_on(SCORES) else "later",
             known=room.syllabus.known.get(now.level),
             search_failed=now.level in room.syllabus.failed,
-            onward=(*onward, Link(_ALL_LEVELS, "../")),
+            onward=self._onward(now, player) if attempt.log else (),
             leave=_ALL_LEVELS,
         )

@@ -144,11 +144,15 @@ def test_a_run_by_keys_and_mouse_carries_on_through_every_kind_of_break(opened):
         # A locked phone takes the graphics away.
         page.evaluate("""async () => {
             const canvas = document.querySelectorAll("canvas")[1];
-            const loser = canvas.getContext("webgl").getExtension("WEBGL_lose_context");
+            window.loser = canvas.getContext("webgl").getExtension("WEBGL_lose_context");
             await new Promise((lost) => { canvas.addEventListener("webglcontextlost", lost); loser.loseContext(); });
-            setTimeout(() => loser.restoreContext());
-            await new Promise((restored) => canvas.addEventListener("webglcontextrestored", restored));
+            window.said = document.querySelector("dialog[open]").innerText;
+            turn(30);
         }""")
+        assert "taken the picture away" in page.evaluate("said")
+        expect(page.locator("#game")).to_have_attribute("data-tick", "420")
+        page.evaluate("loser.restoreContext()")
+        button(page, "Keep playing").click()
         page.locator(".labels, #prompt").evaluate_all("all => all.forEach(one => one.hidden = true)")
         assert purple(screenshot(page)).sum() > 1000
         button(page, "blue-1").click()
@@ -220,6 +224,8 @@ def test_every_key_of_a_level_shows_and_a_plain_page_has_no_numbers(opened):
         expect(page.locator("#clock")).to_contain_text("<b>Fruit</b>")
         expect(page.locator("#clock")).to_contain_text("0/1 {odd}")
         expect(button(page, "fig-1")).to_be_disabled()
+        heard = "size very high, Ann <3 would gain very high, Bo would gain low, arrives after 3 seconds"
+        expect(page.locator("#described li").last).to_have_text(f"fig-1: {heard}")
         assert page.locator(".labels").inner_text().split() == ["<i>hungry</i>"]
         much, little = (arrow.bounding_box()["height"] for arrow in page.locator(".arrow").all())
         assert much / little == pytest.approx(4, 0.05)
@@ -237,3 +243,51 @@ def test_without_webgl_the_page_says_what_to_try(opened):
         page = opened(address, NO_WEBGL, **UPRIGHT)
         expect(page.get_by_role("alert")).to_contain_text("WebGL is missing or turned off. Try")
         expect(page.get_by_role("alert")).to_be_in_viewport()
+
+
+def test_another_error_at_the_start_is_not_blamed_on_webgl(browser):
+    with served(OnePlayer().site()) as address, browser.new_context(**UPRIGHT) as context:
+        context.add_init_script("window.ResizeObserver = undefined")
+        page = context.new_page()
+        page.goto(address)
+        expect(page.get_by_role("alert")).to_contain_text("The game could not start")
+
+
+@pytest.mark.parametrize(("answer", "count"), [("Deliver them first", 2), ("Stop now", 0)])
+def test_queued_pairs_show_and_are_cancelled_or_delivered(opened, answer, count):
+    owner = OnePlayer("5-receivers")
+    with served(owner.site()) as address:
+        page = opened(address, OWN_CLOCK, viewport={"width": 390, "height": 600})
+        button(page, "Start").click()
+        page.evaluate("document.body.style.height = '200vh'; scrollTo(0, 80)")
+        for ball, receiver in ((4, "red-1"), (3, "red-2"), (1, "blue-1")):
+            box = page.locator(".ring").nth(ball - 1).bounding_box()
+            page.locator("#stage").evaluate(
+                "(stage, at) => stage.dispatchEvent(new MouseEvent('click', at))",
+                {"clientX": box["x"] + box["width"] / 2, "clientY": box["y"]},
+            )
+            button(page, receiver).dispatch_event("click")
+        expect(page.locator("#queue button")).to_have_text(["→red-1", "→red-2", "→blue-1"])
+        button(page, "Cancel ball-3 for red-2").click()
+        button(page, "I am done").click()
+        button(page, answer).press("Enter")
+        pass_until(page, 1801)
+        expect(page).to_have_title("Home")
+    assert given(owner.logs[0]) == [("ball-4", "red-1"), ("ball-1", "blue-1")][:count]
+    assert owner.logs[0].ended == "stopped"
+
+
+def test_a_crowd_fits_a_phone_or_shows_that_more_is_below(opened):
+    with served(OnePlayer("crowd", heading="A title that is too long for one line").site()) as address:
+        page = opened(address, OWN_CLOCK, **UPRIGHT)
+        button(page, "Start").tap()
+        for size in (UPRIGHT["viewport"], SIDEWAYS):
+            page.set_viewport_size(size)
+            page.wait_for_function(
+                """() => [...document.querySelectorAll(".listed")].every(
+                    (list) => list.scrollHeight > list.clientHeight + 8 === list.classList.contains("more"))"""
+            )
+        expect(page.locator("#receivers")).to_have_class("targets listed more")
+        assert page.locator("#clock h1").evaluate("title => title.scrollWidth <= title.clientWidth")
+        with page.expect_navigation():
+            page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
