@@ -111,6 +111,15 @@ def button(label: str, key: str, width: float, height: float, state: str, unit: 
     return sketch.image()
 
 
+def heading(title: str, words: str, unit: float) -> Image.Image:
+    """In place of the clock's card, where there is no clock."""
+    title = fitted(title, 21, unit, 320, bold=True)
+    sketch = Sketch(max(text_width(title, 21, unit, bold=True), 140) + 32, 62, unit, PAPER, 14)
+    sketch.text(16, 28, title, 21, DARK, bold=True)
+    sketch.text(16, 48, words, 16, MUTED)
+    return sketch.image()
+
+
 def notice(words: str, key: str, fill: Ink, unit: float) -> Image.Image:
     """One line over the scene, after the key that does it."""
     words, beside = fitted(words, 20, unit, 640, bold=True), cap_width(key, unit) + 10 if key else 0

@@ -20,7 +20,12 @@ from recorder.film import Film
 from recorder.frame import Frame
 from recorder.options import Options
 
-FOUR, DILEMMAS, CLASSICS, RANDOM, OWN = SECTIONS = "The four", "Dilemmas", "Classics", "Random", "Your own"
+RANDOM, OWN = "Random", "Your own"
+ABOUT = {shelf.title: shelf.about for shelf in files.SHELVES} | {
+    RANDOM: "New levels, made by chance.",
+    OWN: "The level files (.toml) in the folder that the game was started in, and in its levels folder.",
+}
+SECTIONS = tuple(ABOUT)
 _RANDOM_SIZES = {"Small": (3, 2, 3), "Medium": (5, 2, 4), "Large": (8, 3, 5)}  # receivers, groups, resources
 _PICTURES_KEPT = 16
 
@@ -34,7 +39,7 @@ class Entry(NamedTuple):
 
 class Catalogue:
     def __init__(self) -> None:
-        shelves = {FOUR: files.THE_FOUR, DILEMMAS: files.DILEMMAS, CLASSICS: files.CLASSICS, OWN: ()}
+        shelves = {shelf.title: shelf.names for shelf in files.SHELVES} | {OWN: ()}
         self.sections = {
             section: [Entry(title_of(level), level) for level in map(files.built_in_level, names)]
             for section, names in shelves.items()

@@ -12,9 +12,10 @@ from evenhand.playing.words import briefing_of
 from evenhand.provider import log_of
 from evenhand.window.app import App
 from evenhand.window.screens import dialogs
-from evenhand.window.screens.briefing import briefing
-from evenhand.window.screens.playing import Playing, Terms
+from evenhand.window.screens.playing import Terms
+from evenhand.window.screens.promising import playing_of
 from evenhand.window.screens.title import show_the_island
+from game.timeless import is_timeless
 from recorder.log import HUMAN, Log
 
 
@@ -39,13 +40,15 @@ class Trials:
             trial, level, attempt = due
             path, log = self._done.get(trial, (None, None))
             heading = self._heading_of(trial)
-            playing = Playing(app, level, Terms(heading, not trial, design.cues, design.camera, may_restart=not trial))
+            first = design.choose_first and is_timeless(level)
+            told = briefing_of(level, stars=False, choose_first=first)._replace(title=heading)
+            playing = playing_of(app, level, Terms(told, not trial, first, design.cues, design.camera, not trial))
             if not greeted:
                 words = f"You will go on from where you were: {heading.lower()}." if self._done else design.welcome
                 dialogs.choose(app, "Welcome back" if self._done else "Welcome", words, [("Continue", "enter")])
                 greeted = True
             if not log:
-                briefing(app, level, briefing_of(level, stars=False)._replace(title=heading, story=""), leave=None)
+                playing.brief(leave=None)
                 run = playing.play()
                 assert run  # an experiment offers no way to the other levels
                 about: dict[str, Any] = {
@@ -55,7 +58,7 @@ class Trials:
                 }
                 log = log_of(run, HUMAN, experiment=design.name, trial=trial, **about)
                 path = self._keep(log)
-                playing.linger()
+                playing.linger(run)
             if trial:
                 dialogs.ask(app, design.question, partial(self._keep, log, path))
         folders = dict.fromkeys(str(path.parent.absolute()) for path, _ in self._done.values())

@@ -4,9 +4,9 @@ Screens measure in units on a page of 1040 by 720, which is centred in the windo
 """
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from PIL import Image
 
@@ -14,7 +14,10 @@ from evenhand.window import art
 from evenhand.window.display import Display, Event
 from evenhand.window.layers import Sprite
 from game.view.cameras import Size
-from game.view.sketch import DARK, LIGHT, TEAL, Ink
+from game.view.picture import Picture
+from game.view.sketch import DARK, LIGHT, MUTED, TEAL, Ink
+
+Item = TypeVar("Item")
 
 PAGE = (1040, 720)
 _DIRECTIONS = {"arrow_left": (-1, 0), "arrow_right": (1, 0), "arrow_up": (0, -1), "arrow_down": (0, 1)}
@@ -48,6 +51,7 @@ class Memory:
     """Characters from the end of the focused field."""
     pointer: tuple[int, int] | None = None
     controls: dict[str, Rect] = field(default_factory=dict)
+    pages: dict[str, int] = field(default_factory=dict)
     images: dict[Hashable, Image.Image] = field(default_factory=dict)
 
 
@@ -88,6 +92,12 @@ class Ui:
             images[key] = self._earlier[key] if key in self._earlier else draw(*arguments, self.unit)
         return images[key]
 
+    def picture(self, name: Hashable, draw: Callable[[], Picture]) -> Image.Image:
+        """As `image`, for a picture that the pages show too. It is drawn anew only under another `name`."""
+        key, images = (name, self.unit), self.memory.images
+        images[key] = self._earlier[key] if key in self._earlier else draw().image(self.unit)
+        return images[key]
+
     def put(self, image: Image.Image, x: float, y: float, anchor: tuple[float, float] = (0, 0)) -> Rect:
         """`anchor` is the point of the image that goes there, in shares of its width and height."""
         width, height = image.width / self.unit, image.height / self.unit
@@ -110,6 +120,16 @@ class Ui:
     ) -> Rect:
         """`align` is 0 for text that starts at `x`, 0.5 for centred and 1 for text that ends there."""
         return self.put(self.image(art.text, words, size, ink, bold, width, lines, align == 0.5), x, y, (align, 0))
+
+    def heading(self, words: str, x: float, y: float, note: str = "") -> None:
+        self.text(note, self.text(words, x, y, 20, art.DEEP, bold=True).right + 8, y + 4, 16, MUTED)
+
+    def paged(self, name: str, items: Sequence[Item], most: int, room: Rect) -> Sequence[Item]:
+        """The items to show now. If they are more than `most`, a button at the top right of `room` turns the page."""
+        pages, page = math.ceil(len(items) / most), self.memory.pages.get(name, 0)
+        if pages > 1 and self.button("More", Rect(room.right - 84, room.y - 4, 84, 32), name=f"More {name}"):
+            page = self.memory.pages[name] = (page + 1) % pages
+        return items[page * most : (page + 1) * most]
 
     def panel(self, width: float, height: float, y: float | None = None, *, veil: bool = True) -> Rect:
         """Centred, and by default over a veil that quietens the scene."""

@@ -1,12 +1,15 @@
 """The provider as a person steers it, or sends it on errands."""
 
 import math
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from game.clock import TICKS_PER_SECOND, to_ticks
 from game.controls.walking import Ground
 from game.routes import Routes
 from game.rules import BALL_REACH, HAND_OVER_REACH, STRIDE_DIGITS, Game, heading_to, in_front_of
+from game.view.kinds import looks_of
 from levels.layout import Point
 from levels.level import Level, Receiver, Resource
 
@@ -26,6 +29,11 @@ class Offer(NamedTuple):
     receiver: Receiver | None = None
 
 
+class Promise(NamedTuple):
+    resource: Resource
+    receiver: Receiver
+
+
 class Player:
     """Call `tick` sixty times for each second. The clock does not run until the first move."""
 
@@ -36,8 +44,21 @@ class Player:
         """Balls to fetch, receivers to give to and places to go, in order."""
         self._ground, self._routes = Ground(level), Routes(level)
         self._route: list[Point] | None = None
-        self._finishing = False
+        self._finishing = self._finishing_later = False
         self._hurry: tuple[int, int] | None = None  # until which tick, and by how many at a time
+
+    @property
+    def promised(self) -> list[Promise]:
+        """The deliveries that wait among the errands, in order."""
+        held = next((ball for ball in self.game.level.resources if ball.name == self.game.pose.resource), None)
+        pairs = pairwise([held, *self.errands])
+        return [Promise(ball, to) for ball, to in pairs if isinstance(ball, Resource) and isinstance(to, Receiver)]
+
+    def take_back(self, resource: Resource) -> None:
+        """Cancel a promised delivery. If the provider already holds that ball, it keeps it."""
+        names = [errand.name if isinstance(errand, Resource) else None for errand in self.errands]
+        place = names.index(resource.name) if resource.name in names else -1
+        self._set_errands([errand for index, errand in enumerate(self.errands) if index not in (place, place + 1)])
 
     def offer(self) -> Offer | None:
         game = self.game
@@ -66,7 +87,7 @@ class Player:
         else:
             return
         self._set_errands([])
-        self.started, self._hurry = True, None
+        self._take_over()
 
     def send(self, target: Errand) -> bool:
         """Add an errand, or change the last one if it is of the same kind. False if it makes no sense now."""
@@ -79,17 +100,22 @@ class Player:
                 return False
         elif errands and type(errands[-1]) is type(target):
             errands.pop()
-        if isinstance(target, Resource) and (target in errands or target.name == self.game.pose.resource):
-            return False
+        if isinstance(target, Resource):
+            if not (ball := self._one_like(target, errands)):
+                return False
+            target = ball
         if isinstance(target, Receiver) and not errands and not self._will_carry():
             return False
         self._set_errands([*errands, target])
-        self.started, self._hurry = True, None
+        self._take_over()
         return True
 
-    def finish(self) -> None:
-        """Declare the run done, once the gesture under way is complete."""
-        self._finishing = self.started = True
+    def finish(self, *, deliver_first: bool = False) -> None:
+        """Declare the run done, once the gesture under way is complete.
+
+        With `deliver_first`, the promised deliveries are made before that. A new move meanwhile lets the run go on.
+        """
+        self._finishing, self._finishing_later, self.started = not deliver_first, deliver_first, True
 
     @property
     def is_waiting(self) -> bool:
@@ -107,9 +133,9 @@ class Player:
         game = self.game
         if any(direction) and not self._finishing:
             self._set_errands([])
-            self.started, self._hurry = True, None
+            self._take_over()
         if not game.busy and not game.ended:
-            self._finishing |= not (game.ground or game.coming or game.carried)
+            self._finishing |= self._is_through()
             if self._finishing and game.level.full_time:
                 self._hurry_until(game.limit)
             elif self._finishing:
@@ -124,6 +150,20 @@ class Player:
             game.advance(min(ticks, until - game.tick))
         if self._hurry and game.tick >= self._hurry[0]:
             self._hurry = None
+
+    def _is_through(self) -> bool:
+        game = self.game
+        return (self._finishing_later and not self.promised) or not (game.ground or game.coming or game.carried)
+
+    def _take_over(self) -> None:
+        self.started, self._hurry, self._finishing_later = True, None, False
+
+    def _one_like(self, wanted: Resource, errands: Sequence[Errand]) -> Resource | None:
+        """That ball, or if it is already spoken for, another of its heap."""
+        game, looks = self.game, looks_of(self.game.level)
+        taken = {game.pose.resource, *(errand.name for errand in errands if isinstance(errand, Resource))}
+        balls = (ball for ball in (wanted, *game.ground.values()) if ball.name not in taken)
+        return next((ball for ball in balls if looks[ball.name] == looks[wanted.name]), None)
 
     def _hurry_until(self, tick: int) -> None:
         if not self._hurry or self._hurry[0] != tick:

@@ -68,6 +68,7 @@ def _(self, frame):
         "busy": game.busy,
         "carried": game.carried and game.carried.name,
         "delivered": len(game.deliveries),
+        "promised": [[ball.name, receiver.name] for ball, receiver in self._player.promised],
         "offer": self._offer and [self._offer.action, (self._offer.receiver or self._offer.resource).name],
         "pixels": {name: staging.view.project(point).tolist() for name, point in things},
         "heading": self._camera.heading,

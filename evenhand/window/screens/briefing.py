@@ -1,6 +1,6 @@
 """What the player needs to know before a run."""
 
-from evenhand.playing.words import Briefing
+from evenhand.playing.words import Briefing, say
 from evenhand.window import art
 from evenhand.window.app import App
 from evenhand.window.ui import Rect, Ui
@@ -9,71 +9,70 @@ from game.view.kinds import looks_of
 from game.view.sketch import DARK, MUTED
 from levels.level import Level
 
+_CARDS = 202  # their height
 
-def briefing(app: App, level: Level, words: Briefing, leave: str | None) -> bool:
-    """Whether to start. `leave` labels the way out, if there is one."""
-    for ui in app.frames("Briefing", "Start"):
-        story = ui.image(art.text, words.story, 20, DARK, False, 820, 4, True)
-        task = ui.image(art.text, words.task, 20, art.DEEP, True, 820, 2, True)
-        told = story.height / ui.unit + 8 if words.story else 0
-        cards = 126 + told + task.height / ui.unit
-        panel = ui.panel(900, cards + 416)
-        ui.text(words.title, 520, panel.y + 24, 34, art.DEEP, bold=True, width=820, align=0.5)
-        ui.text(words.facts, 520, panel.y + 72, 18, MUTED, align=0.5)
-        ui.put(story, 520, panel.y + 108, (0.5, 0))
-        ui.put(task, 520, panel.y + 108 + told, (0.5, 0))
-        _legend(ui, Rect(panel.x + 36, panel.y + cards, 408, 316), level, words.rules)
-        _controls(ui, Rect(panel.x + 456, panel.y + cards, 408, 316))
-        if leave and ui.button(leave, Rect(panel.x + 36, panel.bottom - 80, 160, 52), "escape"):
+
+def briefing(
+    app: App, level: Level, words: Briefing, leave: str | None, *, choose_first: bool = False, again: bool = False
+) -> bool:
+    """Whether to start, or to go on if it is read `again`. `leave` labels the way out, if there is one."""
+    onward = say("resume" if again else "start")
+    for ui in app.frames("Briefing", onward):
+        story = ui.image(art.text, words.story, 25, DARK, False, 880, 6, True)
+        task = ui.image(art.text, words.task, 19, art.DEEP, True, 880, 2, True)
+        rules = ui.image(art.text, " ".join(words.rules), 17, MUTED, False, 880, 2, True)
+        facts = ui.image(art.text, words.facts, 17, MUTED, False, 880, 1, True)
+        parts = [(story, 18)] * bool(words.story) + [(task, 4), (rules, 2)] + [(facts, 2)] * bool(words.facts)
+        panel = ui.panel(960, sum(image.height / ui.unit + gap for image, gap in parts) + _CARDS + 178)
+        ui.text(words.title, 520, panel.y + 20, 32, art.DEEP, bold=True, width=880, align=0.5)
+        y = panel.y + 76
+        for image, gap in parts:
+            y = ui.put(image, 520, y, (0.5, 0)).bottom + gap
+        _legend(ui, Rect(panel.x + 36, y + 12, 388, _CARDS), level, words.balls)
+        _controls(ui, Rect(panel.x + 436, y + 12, 488, _CARDS), words.how, say("deliver" if choose_first else "done"))
+        if leave and ui.button(leave, Rect(panel.x + 36, panel.bottom - 74, 160, 52), "escape"):
             return False
-        if ui.button("Start", Rect(panel.right - 256, panel.bottom - 82, 220, 56), "enter"):
+        if ui.button(onward, Rect(panel.right - 296, panel.bottom - 76, 260, 56), "enter"):
+            return True
+        if again and ui.takes("escape", "t"):
             return True
     raise AssertionError
 
 
 def _card(ui: Ui, rect: Rect, title: str) -> None:
     ui.put(ui.image(art.plate, *rect[2:], art.PALE, art.PALE, 16), *rect[:2])
-    ui.text(title, rect.x + 20, rect.y + 14, 21, art.DEEP, bold=True)
+    ui.text(title, rect.x + 18, rect.y + 10, 17, art.DEEP, bold=True)
 
 
-def _legend(ui: Ui, rect: Rect, level: Level, rules: tuple[str, ...]) -> None:
-    _card(ui, rect, "What you see")
-    colours, x, step = list(level.colours.values()), rect.x + 154, 78 - 7 * len(rules)
-    for number, (satisfaction, words) in enumerate(
-        ((0.15, "A faint hat means low satisfaction."), (1.0, "A solid hat means high satisfaction."))
-    ):
-        y = rect.y + 48 + step * (number + 0.5)
-        for side, colour in enumerate((colours[0], colours[-1])):
-            ui.put(
-                ui.image(icons.receiver, colour, satisfaction, min(step - 4, 60), None),
-                rect.x + 48 + 64 * side,
-                y,
-                (0.5, 0.5),
-            )
-        ui.text(words, x, y - 25, width=200, lines=2)
-    y, looks = rect.y + 48 + step * 2.5, list(looks_of(level).values())
-    balls, words = ((26, 0), (46, 0)), "A larger ball gives more."
-    if looks[0].pattern != looks[-1].pattern:
-        balls, words = ((40, looks[0].pattern), (40, looks[-1].pattern)), "Each kind has its pattern."
-    for side, ball in enumerate(balls):
-        ui.put(ui.image(icons.ball, *ball), rect.x + 48 + 64 * side, y, (0.5, 0.5))
-    ui.text(words, x, y - 13)
-    lines = "\n".join([*rules, "Colours are groups."])
-    ui.put(ui.image(art.text, lines, 16, MUTED, False, 380, 7, False), rect.x + 20, rect.bottom - 10, (0, 1))
+def _legend(ui: Ui, rect: Rect, level: Level, about_balls: str) -> None:
+    _card(ui, rect, say("see"))
+    colours, patterns = (
+        list(level.colours.values()),
+        [*dict.fromkeys(look.pattern for look in looks_of(level).values())],
+    )
+    balls = [(18, 0), (32, 0)] if about_balls == say("larger_ball") else [(30, design) for design in patterns[:2]]
+    rows = {
+        say("faint_hat"): [ui.image(icons.receiver, colours[0], 0.15, 36, None)],
+        say("solid_hat"): [ui.image(icons.receiver, colours[0], 1.0, 36, None)],
+        say("groups"): [ui.image(icons.receiver, colour, 0.6, 36, None) for colour in colours[:2]],
+        about_balls: [ui.image(icons.ball, *ball) for ball in balls],
+    }
+    for number, (words, pictures) in enumerate(rows.items()):
+        y = rect.y + 56 + 39 * number
+        for side, picture in enumerate(pictures):
+            ui.put(picture, rect.x + 54 + 38 * (side - (len(pictures) - 1) / 2), y, (0.5, 0.5))
+        ui.text(words, rect.x + 102, y - 11, 16, width=276)
 
 
-def _controls(ui: Ui, rect: Rect) -> None:
-    _card(ui, rect, "What you do")
-    ui.text("Click a ball, then click a receiver.", rect.x + 20, rect.y + 52, bold=True)
-    ui.text("Or use the keys:", rect.x + 20, rect.y + 82, 17, MUTED)
-    lines = [
-        (("w", "a", "s", "d"), "Walk"),
-        (("arrow_up", "arrow_left", "arrow_down", "arrow_right"), "Walk, too"),
-        (("space",), "Pick up, give or put down"),
-        (("enter",), "I am done"),
-        (("escape",), "Pause"),
+def _controls(ui: Ui, rect: Rect, how: tuple[str, ...], ending: str) -> None:
+    _card(ui, rect, say("do"))
+    ui.text("\n".join(how), rect.x + 18, rect.y + 40, 16, width=rect.width - 36, lines=4)
+    keys = [
+        (("w", "a", "s", "d"), "Walk", 18, 0),
+        (("space",), "Pick up, give or put down", 216, 0),
+        (("enter",), ending, 18, 1),
+        (("escape",), say("pause"), 216, 1),
     ]
-    for number, (keys, words) in enumerate(lines):
-        y = rect.y + 118 + 38 * number
-        ui.put(ui.image(art.caps, tuple(map(ui.cap_of, keys))), rect.x + 20, y)
-        ui.text(words, rect.x + 164, y)
+    for caps, words, x, row in keys:
+        y = rect.bottom - 76 + 35 * row
+        ui.text(words, ui.put(ui.image(art.caps, tuple(map(ui.cap_of, caps))), rect.x + x, y).right + 4, y + 2, 16)

@@ -1,52 +1,52 @@
 """Choosing a level."""
 
-from evenhand.playing.words import facts_of, flowing
+from evenhand.playing.portrait import Portrait
+from evenhand.playing.words import briefing_of, say
 from evenhand.window import art
 from evenhand.window.app import App
-from evenhand.window.catalogue import CLASSICS, DILEMMAS, FOUR, OWN, RANDOM, SECTIONS, Catalogue, Entry
-from evenhand.window.scorebook import Scorebook
+from evenhand.window.catalogue import ABOUT, RANDOM, SECTIONS, Catalogue, Entry
+from evenhand.window.scorebook import Record, Scorebook
+from evenhand.window.screens.portrait import PORTRAIT, portrait
 from evenhand.window.ui import Rect, Ui
+from game.timeless import is_timeless
 from game.view import icons
 from game.view.kinds import looks_of
+from game.view.lettering import text_width
 from game.view.sketch import ALARM, LIGHT, MUTED, TEAL
 from levels.level import Level, title_of
 
-_ROWS = 6
-_ABOUT = {
-    FOUR: "The scenarios of the study that this game is built on. Start here.",
-    DILEMMAS: "Here, what is fair in one way is unfair in another.",
-    CLASSICS: "Famous puzzles of fair division, on which reasonable people disagree.",
-    RANDOM: "New levels, made by chance.",
-    OWN: "The level files (.toml) in the folder that the game was started in, and in its levels folder.",
-}
+_ROWS = 7
 
 
-def choose_level(app: App, catalogue: Catalogue, progress: Scorebook, last: Level | None) -> Level | None:
-    """The player's choice, or None to go back."""
+def choose_level(
+    app: App, catalogue: Catalogue, progress: Scorebook, last: Level | None, own: Portrait | None
+) -> Level | None:
+    """The player's choice, or None to go back. `own` is their portrait, if they have one."""
     catalogue.look_for_own()
-    section, shown = catalogue.place_of(last) or (FOUR, 0)
+    section, shown = catalogue.place_of(last) or (SECTIONS[0], 0)
     for ui in app.frames("Choose a level", f"row {shown}"):
         panel = ui.panel(1000, 660)
-        ui.text("Choose a level", panel.x + 36, panel.y + 24, 34, art.DEEP, bold=True)
         if (wanted := _tabs(ui, panel, section)) != section:
             section, shown, ui.memory.focus = wanted, 0, "row 0"
         entries, first = catalogue.sections[section], shown - shown % _ROWS
-        ui.text(_ABOUT[section], panel.x + 36, panel.y + 86, 18, MUTED)
-        row = Rect(panel.x + 36, panel.y + 128, 330, 54)
+        ui.text(ABOUT[section], panel.x + 36, panel.y + 86, 18, MUTED)
+        row = Rect(panel.x + 36, panel.y + 128, 330, 48)
         for index, entry in enumerate(entries[first : first + _ROWS], first):
-            stars = progress.of(app.settings.player, entry.level).stars if entry.level and section != RANDOM else None
-            lit, used = _row(ui, f"row {index}", row, entry.label, stars)
-            shown, row = index if lit else shown, row._replace(y=row.y + 61)
+            record = progress.of(app.settings.player, entry.level) if entry.level and section != RANDOM else None
+            lit, used = _row(ui, f"row {index}", row, entry, record)
+            shown, row = index if lit else shown, row._replace(y=row.y + 54)
             if used and entry.level:
                 return entry.level
         if section == RANDOM and ui.button("Make new ones", row._replace(y=row.y + 8, height=46)):
             catalogue.roll()
         if len(entries) > _ROWS:
             label = f"More ({first // _ROWS + 1} of {-(-len(entries) // _ROWS)})"
-            if ui.button(label, row._replace(y=panel.y + 498, height=46), name="More"):
+            if ui.button(label, row._replace(y=panel.y + 512, height=46), name="More"):
                 shown = first + _ROWS if first + _ROWS < len(entries) else 0
-        if ui.button("Back", Rect(panel.x + 36, panel.bottom - 80, 160, 52), "escape"):
+        if ui.button("Back", Rect(panel.x + 36, panel.bottom - 80, 130, 52), "escape"):
             return None
+        if own and ui.button(PORTRAIT, Rect(panel.x + 176, panel.bottom - 80, 190, 52), "o"):
+            portrait(app, own, "Back")
         picture = Rect(panel.x + 396, panel.y + 128, 568, 330)
         if not entries:
             _empty(ui, picture)
@@ -61,24 +61,25 @@ def choose_level(app: App, catalogue: Catalogue, progress: Scorebook, last: Leve
 def _tabs(ui: Ui, panel: Rect, section: str) -> str:
     step = ui.takes("arrow_right") - ui.takes("arrow_left")
     wanted = SECTIONS[(SECTIONS.index(section) + step) % len(SECTIONS)]
-    for number, name in enumerate(SECTIONS):
-        rect, state = (
-            Rect(panel.x + 334 + 120 * number, panel.y + 28, 114, 42),
-            "chosen" if name == section else "plain",
-        )
-        wanted = name if ui.button(name, rect, state=state, focusable=False) else wanted
-    for key, x in (("arrow_left", 300), ("arrow_right", 936)):
-        ui.put(ui.image(art.caps, (ui.cap_of(key),)), panel.x + x, panel.y + 35)
+    widths, x = [text_width(name, 19, ui.unit, bold=True) for name in SECTIONS], panel.x + 70
+    padding = (panel.width - 134 - sum(widths)) / len(widths)
+    for name, width in zip(SECTIONS, widths, strict=True):
+        rect, state = Rect(x, panel.y + 28, width + padding - 6, 44), "chosen" if name == section else "plain"
+        wanted, x = name if ui.button(name, rect, state=state, focusable=False) else wanted, rect.right + 6
+    for key, x in (("arrow_left", 36), ("arrow_right", 938)):
+        ui.put(ui.image(art.caps, (ui.cap_of(key),)), panel.x + x, panel.y + 36)
     return wanted
 
 
-def _row(ui: Ui, name: str, rect: Rect, label: str, stars: int | None) -> tuple[bool, bool]:
+def _row(ui: Ui, name: str, rect: Rect, entry: Entry, record: Record | None) -> tuple[bool, bool]:
+    """A level with principles has no stars. It says whether it was played."""
     lit, used = ui.control(name, rect)
     ui.put(ui.image(art.button, "", "", *rect[2:], "focused" if lit else "plain"), *rect[:2])
-    size = 21 if len(label) < 19 else 18
-    ui.text(label, rect.x + 18, rect.y + 25 - size * 2 / 3, size, LIGHT if lit else art.DEEP, bold=True, width=212)
-    if stars is not None:
-        ui.put(ui.image(icons.stars, stars, 24, LIGHT if lit else TEAL), rect.right - 16, rect.y + 13, (1, 0))
+    ui.text(entry.label, rect.x + 16, rect.y + 10, 19, LIGHT if lit else art.DEEP, bold=True, width=226)
+    if record and entry.level and not entry.level.principles:
+        ui.put(ui.image(icons.stars, record.stars, 22, LIGHT if lit else TEAL), rect.right - 14, rect.y + 12, (1, 0))
+    elif record and (record.attempts or record.stars):
+        ui.text("played", rect.right - 14, rect.y + 12, 16, LIGHT if lit else TEAL, bold=True, align=1)
     return lit, used
 
 
@@ -94,9 +95,10 @@ def _details(ui: Ui, rect: Rect, entry: Entry, catalogue: Catalogue) -> bool:
         ui.put(ui.image(art.plate, *rect[2:], art.PALE, art.PALE, 16), *rect[:2])
         _line_up(ui, rect, level)
     ui.text(title_of(level), rect.x, rect.bottom + 12, 26, art.DEEP, bold=True, width=rect.width)
-    ui.text(facts_of(level), rect.x, rect.bottom + 50, 18, MUTED, width=rect.width)
+    told = briefing_of(level, choose_first=is_timeless(level))
+    ui.text(told.facts or say("choose_first"), rect.x, rect.bottom + 50, 18, MUTED, width=rect.width)
     size, lines = (19, 4) if len(level.description) < 140 else (16, 5)
-    ui.text(flowing(level.description), rect.x, rect.bottom + 82, size, width=rect.width - 184, lines=lines)
+    ui.text(told.story, rect.x, rect.bottom + 82, size, width=rect.width - 184, lines=lines)
     return ui.button("Play", Rect(rect.right - 170, rect.bottom + 122, 170, 52), focusable=False)
 
 

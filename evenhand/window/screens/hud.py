@@ -1,22 +1,24 @@
 """What is shown and heard over a run: the clock, the cues and the prompt."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
+from evenhand.playing.words import say
 from evenhand.window import art
 from evenhand.window.app import App
 from evenhand.window.layers import Sprite
 from evenhand.window.pictures import Shot
 from evenhand.window.ui import Rect, Ui
-from game.clock import TICKS_PER_SECOND, to_seconds
+from game.clock import TICKS_PER_SECOND
 from game.controls.player import Offer, Player
 from game.rules import Game
 from game.run import Delivery, Pose
 from game.view import badges, icons
-from game.view.board import Board, Label, Spot
+from game.view.board import Board, Spot
 from game.view.kinds import looks_of
 from game.view.markers import place_markers
 from game.view.sketch import ALARM, PURPLE, Ink
@@ -38,8 +40,8 @@ class _Heard(NamedTuple):
 
 
 class Hud:
-    def __init__(self, heading: str, app: App) -> None:
-        self._heading, self._app = heading, app
+    def __init__(self, app: App) -> None:
+        self._app = app
         self._tags: tuple[Staging, bool, Tags] | None = None
         self._heard = _Heard(None, 0, 0, 0)
         self._reminder = "", 0.0
@@ -100,16 +102,21 @@ class Hud:
             ui.put(ui.image(art.notice, f"{left} s left", "", ALARM), ui.window.x + 16, ui.window.y + 86)
 
     def draw(
-        self, ui: Ui, shot: Shot, game: Game, since_the_end: float, *, cues: bool, pointed: Sequence[object] = ()
-    ) -> list[Label]:
-        """Call it last, because the tags make way for everything else. It returns the tags, which can be clicked.
+        self,
+        ui: Ui,
+        shot: Shot,
+        face: Image.Image,
+        deliveries: Sequence[Delivery],
+        clock: float,
+        *,
+        cues: bool,
+        pointed: Sequence[object] = (),
+    ) -> Board:
+        """Call it last, because the tags make way for everything else. It returns their board: they can be clicked.
 
-        The first ball and the first receiver among `pointed` are those that the player has in mind.
+        `face` goes in the corner. The first ball and receiver among `pointed` are those that the player has in mind.
         """
-        left, clock = _seconds_left(game), to_seconds(game.tick) + since_the_end
-        face = self._heading, f"{len(game.deliveries)} of {len(game.level.resources)} delivered", left
-        card = badges.title_card(*face, game.level.time_limit, ui.unit, left <= _WARNING_SECONDS)
-        ui.put(card, ui.window.x + 16, ui.window.y + 16)
+        ui.put(face, ui.window.x + 16, ui.window.y + 16)
         board = Board(ui.size, shot.staging.hats())
         taken = list(ui.sprites)
 
@@ -118,17 +125,22 @@ class Hud:
                 board.claim("", sprite.image, Spot(sprite.left, sprite.top))
 
         if not self._app.settings.reduced_motion:
-            for delivery in game.deliveries[-2:]:
+            for delivery in deliveries[-2:]:
                 _burst(ui, shot.staging, delivery, (clock - delivery.time) / _BURST_SECONDS)
         if not self._tags or self._tags[:2] != (shot.opening, cues):
             self._tags = shot.opening, cues, Tags(ui.size, shot.opening, cards, plain=not cues)
         cards(board)
         place_markers(board, shot.staging, ui.unit, values=cues)
         ball, receiver = (next((p.name for p in pointed if isinstance(p, kind)), None) for kind in (Resource, Receiver))
-        self._tags[2].place(board, shot.staging, game.deliveries[-2:], clock, ball, receiver)
+        self._tags[2].place(board, shot.staging, deliveries, clock, ball, receiver)
         labels = board.labels[len(taken) :]
         ui.sprites += [Sprite(label.image, int(label.box.left), int(label.box.top)) for label in labels]
-        return labels
+        return board
+
+
+def clock(ui: Ui, heading: str, game: Game) -> Image.Image:
+    left, words = _seconds_left(game), say("delivered", done=len(game.deliveries), all=len(game.level.resources))
+    return badges.title_card(heading, words, left, game.level.time_limit, ui.unit, left <= _WARNING_SECONDS)
 
 
 def announce(ui: Ui, hats: list[Box], words: str, key: str = "", fill: Ink = art.PAPER) -> None:
@@ -159,11 +171,11 @@ def button_places(ui: Ui, count: int) -> list[Rect]:
     return [Rect(ui.window.right - 178, ui.window.bottom - 52 - 43 * number, 164, 38) for number in range(count)]
 
 
-def buttons(ui: Ui, offered: Sequence[tuple[str, str]], off: Sequence[str]) -> str:
-    """The label of the (label, key) that was used, if any."""
+def buttons(ui: Ui, offered: Sequence[tuple[str, str]], states: Mapping[str, str] | None = None) -> str:
+    """The label of the (label, key) that was used, if any. `states` has those that are not plain."""
     used = ""
     for (label, key), rect in zip(offered, button_places(ui, len(offered)), strict=True):
-        if ui.button(label, rect, key, state="off" if label in off else "plain", focusable=False):
+        if ui.button(label, rect, key, state=(states or {}).get(label, "plain"), focusable=False):
             used = label
     return used
 

@@ -1,20 +1,29 @@
-"""The results of a run, beside those of the level's other plans."""
+"""The results of a run: what the player gave, which principle that is and who else chose so. The scores come second."""
 
 import os
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
+from evenhand.playing.answer import Answer, PlanToWatch
 from evenhand.playing.judging import Possibilities
 from evenhand.playing.results import Results, Verdict, results_of, verdict_on
-from evenhand.window import art, charts
+from evenhand.reports.plans import Mark, Plans
+from evenhand.reports.plans_picture import plans_picture
+from evenhand.window import art
 from evenhand.window.app import App
+from evenhand.window.screens.portrait import PORTRAIT
 from evenhand.window.ui import Rect, Ui
 from game.view import icons
-from game.view.sketch import ALARM, DARK, MUTED, TEAL
+from game.view.allocations import picture_of
+from game.view.sketch import ALARM, DARK, LIGHT, MUTED, PURPLE, TEAL
 from recorder.log import Log
 
 NEXT, RETRY, REPLAY, VIDEO, LEVELS = "Next level", "Retry", "Replay", "Save video", "Levels"
+_CHOICE, _SCORES = "Your choice", "Scores"
+_PLANS_ON_A_PAGE = 4
 
 
 @dataclass
@@ -24,10 +33,16 @@ class Finished:
     """None if it could not be saved."""
     search: Future[Possibilities]
     video: Future[Path] | None = None
+    is_first: bool = False
+    """Whether it counts for the portrait."""
     rescued: bool = False
     """Whether its folder failed, so that it was saved in another."""
     stars_heard: int = 0
     _verdict: Verdict | None = None
+
+    @cached_property
+    def results(self) -> Results:
+        return results_of(self.log.level, self.log)
 
     @property
     def verdict(self) -> Verdict | None:
@@ -36,38 +51,93 @@ class Finished:
             self._verdict = verdict_on(self.log, self.search.result())
         return self._verdict
 
+    @property
+    def to_watch(self) -> Sequence[PlanToWatch]:
+        """The principles need no search."""
+        return self.verdict.to_watch if self.verdict else self.results.answer.to_watch
 
-def results(app: App, finished: Finished, focus: str, *, has_next: bool) -> str:
-    """The label of what the player chose."""
-    shown, waited = results_of(finished.log.level, finished.log), 0.0
+
+def results(app: App, finished: Finished, focus: str, *, has_next: bool, has_portrait: bool) -> str:
+    """The label of the button or the plan that the player chose."""
+    shown, waited, tab = finished.results, 0.0, _CHOICE
+    tabs = [(_CHOICE, "y"), (_SCORES, "s")] + [(PORTRAIT, "o")] * has_portrait
     for ui in app.frames("Results", focus):
-        panel, verdict = ui.panel(1010, 696), finished.verdict
-        left, right, y = panel.x + 30, panel.x + 550, panel.y
+        panel = ui.panel(1010, 696)
+        left, y = panel.x + 30, panel.y
         ui.text(shown.title, left, y + 16, 30, art.DEEP, bold=True, width=400)
         ui.text(shown.summary, left, y + 57, 17, MUTED)
-        if verdict:
+        if finished.verdict:
             waited += ui.seconds
-        _stars(app, ui, finished, Rect(panel.x + 440, y + 22, 540, 60), waited)
-        _heading(ui, "Satisfaction", "before (grey) and after (in colour)", left, y + 100)
-        bottom = _afterword(ui, shown.afterword, Rect(left, y + 440, 950, 132))
-        tall = 0.38 * (bottom - y - 128) + (34 if shown.receivers[0].opinion else 0)
-        ui.put(ui.image(charts.before_and_after, shown.receivers, 486, tall), left, y + 128)
-        _scores(ui, shown, Rect(left, y + 138 + tall, 490, bottom - y - 138 - tall))
-        _heading(ui, "Your run among the plans", verdict.plans_note if verdict else "", right, y + 100)
-        chosen = ""
-        if verdict:
-            chosen = _plans(ui, verdict, Rect(right, y + 134, 430, bottom - y - 140))
+        top = y + 26  # of the tabs
+        if not finished.log.level.principles:
+            _stars(app, ui, finished, Rect(panel.x + 440, y + 16, 540, 60), waited)
+            top += 58
+        for number, (label, key) in enumerate(reversed(tabs), 1):
+            rect = Rect(left + 956 - 168 * number, top, 162, 38)
+            if ui.button(label, rect, key, state="chosen" if label == tab else "plain", focusable=False):
+                tab = label
+        if tab == PORTRAIT:
+            return tab
+        room, chosen = Rect(left, top + 66 - 16 * (top > y + 26), 950, 0), ""
+        if tab == _CHOICE:
+            room = room._replace(height=_afterword(ui, shown.afterword, Rect(left, y + 440, 950, 132)) - 10 - room.y)
+            _choice(ui, finished.log, shown.answer, room._replace(width=430))
+            chosen = _plans(ui, finished, room._replace(x=left + 460, width=490))
         else:
-            words = "The search for the plans failed." if finished.search.done() else "Trying every plan…"
-            ui.text(words, right + 215, y + 300, 19, MUTED, align=0.5)
+            _scores(ui, shown, room._replace(width=490, height=y + 572 - room.y))
+            _plot(ui, finished, room._replace(x=left + 520, width=430, height=y + 572 - room.y))
         if chosen := chosen or _actions(ui, finished, Rect(left, y + 582, 950, 50), has_next):
             return chosen
         _where(ui, finished, left, y + 642)
     raise AssertionError
 
 
-def _heading(ui: Ui, heading: str, note: str, x: float, y: float) -> None:
-    ui.text(note, ui.text(heading, x, y, 20, art.DEEP, bold=True).right + 8, y + 4, 16, MUTED)
+def _choice(ui: Ui, log: Log, answer: Answer, room: Rect) -> None:
+    """The words get the room that they need, and the picture has the rest."""
+    said = [
+        (answer.lead, 19, DARK, False, 2, 0),
+        ("\n".join(answer.principles), 25, PURPLE, True, 3, 10),
+        ("\n".join(answer.others), 17, DARK, False, 4, 2),
+        (answer.sources, 13, MUTED, False, 2, 0),
+    ]
+    lines = [
+        (ui.image(art.text, words, size, ink, bold, room.width, most, False), gap)
+        for words, size, ink, bold, most, gap in said
+        if words
+    ]
+    tall = room.height - 50 - sum(image.height / ui.unit + gap for image, gap in lines)
+    ui.heading("What you gave", room.x, room.y)
+    picture = ui.picture("mine", partial(picture_of, log, room.width, height=max(tall, 40)))
+    y = ui.put(picture, room.x, room.y + 36).bottom + 14
+    for image, gap in lines:
+        y = ui.put(image, room.x, y).bottom + gap
+
+
+def _plans(ui: Ui, finished: Finished, room: Rect) -> str:
+    """The label of the plan that the player wants to watch, if any."""
+    ui.heading("What each principle gives" if finished.log.level.principles else "Other plans", room.x, room.y)
+    if not finished.to_watch:
+        _waiting(ui, finished, room)
+        return ""
+    step, chosen = min((room.height - 30) / min(len(finished.to_watch), _PLANS_ON_A_PAGE), 170), ""
+    for number, plan in enumerate(ui.paged("plans", finished.to_watch, _PLANS_ON_A_PAGE, room)):
+        card = Rect(room.x, room.y + 36 + step * number, room.width, step - 6)
+        own = plan.allocation == finished.results.answer.allocation
+        ui.put(ui.image(art.plate, *card[2:], LIGHT, PURPLE if own else art.EDGE, 14), *card[:2])
+        label = ui.text(plan.label, card.x + 14, card.y + 5, 17, bold=True, width=card.width - 144, lines=2)
+        words = plan.words.replace("\n", ", ")
+        y = ui.text(words, card.x + 14, label.bottom - 3, 14, MUTED, width=card.width - 144).bottom + 2
+        draw = partial(picture_of, plan.log, card.width - 28, compact=True, height=max(card.bottom - y - 6, 20))
+        ui.put(ui.picture(plan.label, draw), card.x + 14, (y + card.bottom - 6) / 2, (0, 0.5))
+        if ui.button("Watch", Rect(card.right - 122, card.y + 8, 112, 34), str(number + 1), name=plan.label):
+            chosen = plan.label
+    return chosen
+
+
+def _waiting(ui: Ui, finished: Finished, room: Rect) -> None:
+    if not finished.verdict:
+        words = "The search for the plans failed." if finished.search.done() else "Trying every plan…"
+        ui.text(words, room.x + room.width / 2, room.y + 160, 19, MUTED, align=0.5)
 
 
 def _stars(app: App, ui: Ui, finished: Finished, rect: Rect, waited: float) -> None:
@@ -94,31 +164,31 @@ def _afterword(ui: Ui, words: str, room: Rect) -> float:
     return top
 
 
-def _scores(ui: Ui, shown: Results, rect: Rect) -> None:
-    x, y = rect[:2]
-    _heading(ui, "Fairness", shown.scores_note, x, y)
-    remark = ui.put(
-        ui.image(art.text, shown.remark, 16, MUTED, False, rect.width, 2, False), x, rect.bottom - 8, (0, 1)
-    )
-    step = min((remark.y - y - 34) / len(shown.scores), 32)
-    for number, score in enumerate(shown.scores):
-        row = y + 17 + step * (number + 0.6)
-        ui.text("\u2013" if score.value is None else f"{score.value:.2f}", x, row - 3, 21, TEAL, bold=True)
-        ui.text(score.name, x + 52, row, 17, bold=True)
-        ui.text(score.meaning, x + 166, row + 1, 16)
+def _scores(ui: Ui, shown: Results, room: Rect) -> None:
+    x, y = room[:2]
+    ui.heading("Scores", x, y, shown.scores_note)
+    for score in shown.scores:
+        y += 46
+        ui.text("\u2013" if score.value is None else f"{score.value:.2f}", x, y - 6, 24, TEAL, bold=True)
+        ui.text(score.name, x + 64, y - 12, 17, bold=True)
+        ui.text(score.meaning, x + 64, y + 9, 16, width=room.width - 64)
+    y = ui.text(shown.remark, x, y + 44, 16, MUTED, width=room.width, lines=2).bottom + 14
+    opinions = [receiver for receiver in shown.receivers if receiver.opinion]
+    for receiver in ui.paged("receivers", opinions, max(int((room.bottom - y) / 26), 1), room._replace(y=y - 30)):
+        ui.text(receiver.name, x, y, 16, bold=True, width=96)
+        ui.text(receiver.opinion.replace("\n", ", and "), x + 104, y, 16, width=room.width - 104)
+        y += 26
 
 
-def _plans(ui: Ui, verdict: Verdict, room: Rect) -> str:
-    """The label of the plan that the player wants to watch, if any."""
-    tall = room.height - 50 * len(verdict.to_watch) - 6
-    ui.put(ui.image(charts.among_the_plans, verdict, room.width, tall), room.x, room.y)
-    chosen = ""
-    for number, plan in enumerate(verdict.to_watch):
-        rect = Rect(room.x, room.y + tall + 6 + 50 * number, 236, 44)
-        if ui.button(plan.label, rect, str(number + 1)):
-            chosen = plan.label
-        ui.text(plan.words, rect.right + 12, rect.y + 1, 15, MUTED, lines=2)
-    return chosen
+def _plot(ui: Ui, finished: Finished, room: Rect) -> None:
+    verdict = finished.verdict
+    ui.heading("Your run among the plans", room.x, room.y, verdict.plans_note if verdict else "")
+    _waiting(ui, finished, room)
+    if verdict:
+        marks = [Mark(plan.point, str(number), is_plan=True) for number, plan in enumerate(verdict.to_watch, 1)]
+        plans, marks = Plans("", verdict.plans, True, False), [*marks, Mark(verdict.point, "You")]
+        draw = partial(plans_picture, plans, marks, room.width, room.height - 40, upwards=verdict.axes[1].label)
+        ui.put(ui.picture("plot", draw), room.x, room.y + 34)
 
 
 def _actions(ui: Ui, finished: Finished, rect: Rect, has_next: bool) -> str:
