@@ -36,7 +36,7 @@ def game(folder: Path) -> Iterator[Result]:
             rate, how = _frame_rate(window)
             met = rate >= 30 and window.state["quality"][0] > 1
             yield "Playing at 720p, following camera", f"{rate:.0f} frames a second, {how}", "30, smooth", met
-            window.press("r", "c")
+            window.press("r", "Return", "c")
             rate, how = _frame_rate(window)
             met = rate >= 30 and window.state["quality"][1] >= 0.75
             yield "… chase camera", f"{rate:.0f} frames a second, {how}", "30 at 75%", met
@@ -68,7 +68,9 @@ def _restarts(window: Window, count: int) -> Iterator[tuple[object, float]]:
         if number % 5 == 0:
             window.press("Return", "Return")
             window.at("Results")
-        window.press("r")
+            window.press("r")
+        else:
+            window.press("r", "Return")
         window.until(lambda state: state["run"] and not state["run"]["tick"])
         yield window.state["quality"], psutil.Process(window.process.pid).memory_info().rss / 1e6
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from game.allocation import Allocation
 from game.controls.player import Errand, Player, Promise
 from game.rules import Game
-from game.view.kinds import looks_of
+from game.view.kinds import sorts_of
 from levels.level import Level, Receiver, Resource
 
 
@@ -55,8 +55,8 @@ class Chooser(Player):
     @property
     def chosen(self) -> Resource | None:
         """The ball that was last clicked or taken back. If that is promised, the next alike, or else any."""
-        looks, wanted = looks_of(self.game.level), self._wanted.name
-        return min(self.free, key=lambda ball: (ball.name != wanted, looks[ball.name] != looks[wanted]), default=None)
+        sorts, wanted = sorts_of(self.game.level), self._wanted.name
+        return min(self.free, key=lambda ball: (ball.name != wanted, sorts[ball.name] != sorts[wanted]), default=None)
 
     def send(self, target: Errand) -> bool:
         """Choose a ball, or promise the chosen one. A ball that the provider holds is carried there instead."""

@@ -9,7 +9,7 @@ from game.clock import TICKS_PER_SECOND, to_ticks
 from game.controls.walking import Ground
 from game.routes import Routes
 from game.rules import BALL_REACH, HAND_OVER_REACH, STRIDE_DIGITS, Game, heading_to, in_front_of
-from game.view.kinds import looks_of
+from game.view.kinds import sorts_of
 from levels.layout import Point
 from levels.level import Level, Receiver, Resource
 
@@ -160,10 +160,10 @@ class Player:
 
     def _one_like(self, wanted: Resource, errands: Sequence[Errand]) -> Resource | None:
         """That ball, or if it is already spoken for, another of its heap."""
-        game, looks = self.game, looks_of(self.game.level)
+        game, sorts = self.game, sorts_of(self.game.level)
         taken = {game.pose.resource, *(errand.name for errand in errands if isinstance(errand, Resource))}
         balls = (ball for ball in (wanted, *game.ground.values()) if ball.name not in taken)
-        return next((ball for ball in balls if looks[ball.name] == looks[wanted.name]), None)
+        return next((ball for ball in balls if sorts[ball.name] == sorts[wanted.name]), None)
 
     def _hurry_until(self, tick: int) -> None:
         if not self._hurry or self._hurry[0] != tick:

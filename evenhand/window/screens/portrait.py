@@ -37,9 +37,9 @@ def _principles(ui: Ui, principles: Sequence[Followed], room: Rect) -> None:
     ui.text("A dot is a level that offered the principle.", room.x, room.y + 28, 16, MUTED)
     for number, row in enumerate(ui.paged("principles", principles, 8, room)):
         y = room.y + 62 + 34 * number
-        ui.text(row.principle, room.x, y, 18, bold=bool(row.followed), width=226)
-        ui.put(ui.image(_dots, row.followed, row.offered), room.x + 232, y + 13, (0, 0.5))
-        ui.text(f"{row.followed} of {row.offered}", room.right, y + 1, 17, align=1)
+        ui.text(row.principle, room.x, y, 18, bold=bool(row.followed), width=214)
+        ui.put(ui.image(_dots, row.followed, row.offered), room.x + 296, y + 13, (0, 0.5))
+        ui.text(f"{row.followed} of {row.offered}", room.x + 286, y + 1, 17, align=1)
 
 
 def _dots(followed: int, offered: int, unit: float) -> Image.Image:

@@ -11,10 +11,11 @@ from evenhand.window import art
 from evenhand.window.layers import Sprite
 from evenhand.window.ui import Rect, Ui
 from game.controls.player import Promise
-from game.view import icons
 from game.view.board import Board, Spot, spots_round
-from game.view.kinds import LARGEST_BALL, Look
+from game.view.heaps import Heap, ball_shapes
+from game.view.kinds import Sort, sorts_of
 from game.view.lettering import fitted, text_width
+from game.view.picture import paint
 from game.view.sketch import DARK, GOLD, LIGHT, PURPLE, Sketch
 from game.view.staging import Staging
 from game.view.viewpoint import Box
@@ -27,17 +28,18 @@ _HOVER = (233, 220, 250, 255)
 
 
 class _Card(NamedTuple):
-    heaps: tuple[tuple[Look, int], ...]
+    heaps: tuple[Heap, ...]
     cues: bool
     rest: bool
     """Whether it has the button for all the rest."""
+    has_a_rest: bool
+    """If not, that button is off. It keeps its place, or a double click would take a ball back."""
     gauge: tuple[float, float] | None
     """The satisfaction now, and with these balls."""
 
-    def words(self, look: Look, count: int) -> str:
-        if not self.cues or len(self.heaps) > _MOST_ROWS:
-            return str(count)
-        return f"{count} \u00d7 {look.label}" if count > 1 else look.label
+    def words(self, sort: Sort, count: int) -> str:
+        name = sort.name if self.cues and not sort.letter and len(self.heaps) <= _MOST_ROWS else ""
+        return f"{count} \u00d7 {name}".strip() if count > 1 else name
 
     def layout(self) -> tuple[float, float, list[Rect]]:
         """Its width and height, and the places of its button and then of its heaps."""
@@ -70,27 +72,32 @@ class PromiseCards:
         pointed: object,
         *,
         cues: bool,
-        rest: bool = False,
+        rest: int | None = None,
         finals: Mapping[str, float] | None = None,
     ) -> Resource | Receiver | None:
-        """The ball that the player takes back, or the receiver who is to get all the `rest`.
+        """The ball that the player takes back, or the receiver who is to get all the rest.
 
-        `finals` are the satisfactions that the promises would give. In a crowd, whoever was last `pointed` at is the
-        first to get a card.
+        For choosing first, `rest` counts the free balls, and `finals` are the satisfactions that the promises would
+        give. In a crowd, whoever was last `pointed` at is the first to get a card.
         """
         self._pointed, self._places = pointed if isinstance(pointed, Receiver) else self._pointed, []
-        receivers, used = staging.level.receivers, None
-        heaps: dict[str, dict[Look, list[Resource]]] = {receiver.name: {} for receiver in receivers}
+        receivers, sorts, used = staging.level.receivers, sorts_of(staging.level), None
+        heaps: dict[str, dict[Sort, list[Resource]]] = {receiver.name: {} for receiver in receivers}
         for ball, receiver in promised:
-            heaps[receiver.name].setdefault(staging.looks[ball.name], []).append(ball)
+            heaps[receiver.name].setdefault(sorts[ball.name], []).append(ball)
         few, figures = len(receivers) <= _EVERY_CARD, np.array([*staging.bodies(), *staging.ball_boxes()])
         placed = zip(receivers, staging.bodies(), strict=True)
         for receiver, body in sorted(placed, key=lambda pair: not few and pair[0] != self._pointed):
             own, name = heaps[receiver.name], receiver.name
             gauge = (receiver.satisfaction, finals[name]) if finals and cues and own else None
-            counts = tuple((look, len(balls)) for look, balls in own.items())
-            card = _Card(counts, cues, rest and (few or receiver == self._pointed), gauge)
-            if (card.rest or own) and board.shows(body) and (found := _place(ui, board, card, body, figures)):
+            counts = tuple(Heap(sort, len(balls)) for sort, balls in own.items())
+            offers = rest is not None and len(staging.level.resources) > 1 and (few or receiver == self._pointed)
+            card = _Card(counts, cues, offers, (rest or 0) > 1, gauge)
+            if (
+                ((card.rest and card.has_a_rest) or own)
+                and board.shows(body)
+                and (found := _place(ui, board, card, body, figures))
+            ):
                 targets = [receiver] * card.rest + [balls[-1] for balls in own.values()]
                 used = self._offer(ui, board, card, found, name, targets) or used
         return used
@@ -111,6 +118,8 @@ class PromiseCards:
             name = f"{say('rest')}: {whose}"
             if isinstance(target, Resource):
                 name = say("take_back", ball=target.name, receiver=whose)
+            elif not card.has_a_rest:
+                continue
             under_pointer, clicked = ui.control(name, rect, focusable=False)
             lit, used = index if under_pointer else lit, target if clicked else used
         board.claim("", image := ui.image(_drawn, card, lit, share), spot)
@@ -140,14 +149,18 @@ def _drawn(card: _Card, lit: int | None, share: float, unit: float) -> Image.Ima
     (width, height, places), unit = card.layout(), unit * share
     sketch = Sketch(width, height, unit, PURPLE if card.heaps else art.EDGE, 13)
     sketch.bar(2, 2, width - 2, height - 2, LIGHT, 11)
+    if card.rest and card.has_a_rest:
+        sketch.bar(*places[0][:2], places[0].right, places[0].bottom - 1, art.PALE, 9)
     if lit is not None:
         sketch.bar(*places[lit][:2], places[lit].right, places[lit].bottom, _HOVER, 9)
     if card.rest:
-        sketch.text(width / 2, _EDGE + 21, say("rest"), 16, art.DEEP, "m", bold=True)
+        sketch.text(width / 2, _EDGE + 21, say("rest"), 16, art.DEEP if card.has_a_rest else art.EDGE, "m", bold=True)
     heaps = list(zip(card.heaps, places[card.rest :], strict=True))
     for heap, place in heaps:
         words, middle = fitted(card.words(*heap), 16, unit, 138, bold=True), place.y + _ROW / 2
         sketch.text(place.x + 30, middle + 6, words, 16, PURPLE, bold=True)
+        size = max(heap.sort.size, 0.9 if heap.sort.letter or heap.sort.pattern else 0.35)
+        paint(sketch, ball_shapes(place.x + 15, middle, 24 * size, heap.sort))
         if len(heaps) <= _MOST_ROWS:  # a minus sign
             sketch.dot(place.right - 14, middle, 9, art.EDGE)
             sketch.bar(place.right - 19, middle - 1.2, place.right - 9, middle + 1.2, DARK, 0)
@@ -156,9 +169,4 @@ def _drawn(card: _Card, lit: int | None, share: float, unit: float) -> Image.Ima
         sketch.gauge(10, y - 4, right, y + 4, then, PURPLE, art.EDGE)
         sketch.bar(10, y - 4, 10 + (right - 10) * now, y + 4, GOLD, 4)
         sketch.text(width - 9, y + 6, f"{then:.2f}", 16, DARK, "r", bold=True)
-    image = sketch.image()
-    for (look, _), place in heaps:
-        ball = icons.ball(max(24 * min(look.radius / LARGEST_BALL, 1), 9), look.pattern, unit)
-        x, y = (round(middle * unit - ball.width / 2) for middle in (place.x + 15, place.y + _ROW / 2))
-        image.alpha_composite(ball, (x, y))
-    return image
+    return sketch.image()

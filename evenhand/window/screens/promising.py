@@ -112,7 +112,7 @@ class Promising(Playing):
 
     def _show_promises(self, ui: Ui, board: Board) -> None:
         player, staging = self._player, self._shot(ui.size).staging
-        finals, rest = Allocation.of_pairs(self._level, player.pairs).final, len(player.free) > 1
+        finals, rest = Allocation.of_pairs(self._level, player.pairs).final, len(player.free)
         cues = self._shows_cues
         used = self._cards.draw(ui, board, staging, player.promised, self._hovered, cues=cues, rest=rest, finals=finals)
         if isinstance(used, Receiver):

@@ -122,6 +122,7 @@ def _plans(ui: Ui, finished: Finished, room: Rect) -> str:
     step, chosen = min((room.height - 30) / min(len(finished.to_watch), _PLANS_ON_A_PAGE), 170), ""
     for number, plan in enumerate(ui.paged("plans", finished.to_watch, _PLANS_ON_A_PAGE, room)):
         card = Rect(room.x, room.y + 36 + step * number, room.width, step - 6)
+        key = str(1 + [one.label for one in finished.to_watch].index(plan.label))
         own = plan.allocation == finished.results.answer.allocation
         ui.put(ui.image(art.plate, *card[2:], LIGHT, PURPLE if own else art.EDGE, 14), *card[:2])
         label = ui.text(plan.label, card.x + 14, card.y + 5, 17, bold=True, width=card.width - 144, lines=2)
@@ -129,7 +130,7 @@ def _plans(ui: Ui, finished: Finished, room: Rect) -> str:
         y = ui.text(words, card.x + 14, label.bottom - 3, 14, MUTED, width=card.width - 144).bottom + 2
         draw = partial(picture_of, plan.log, card.width - 28, compact=True, height=max(card.bottom - y - 6, 20))
         ui.put(ui.picture(plan.label, draw), card.x + 14, (y + card.bottom - 6) / 2, (0, 0.5))
-        if ui.button("Watch", Rect(card.right - 122, card.y + 8, 112, 34), str(number + 1), name=plan.label):
+        if ui.button("Watch", Rect(card.right - 122, card.y + 8, 112, 34), key, name=plan.label):
             chosen = plan.label
     return chosen
 
@@ -187,8 +188,10 @@ def _plot(ui: Ui, finished: Finished, room: Rect) -> None:
     if verdict:
         marks = [Mark(plan.point, str(number), is_plan=True) for number, plan in enumerate(verdict.to_watch, 1)]
         plans, marks = Plans("", verdict.plans, True, False), [*marks, Mark(verdict.point, "You")]
-        draw = partial(plans_picture, plans, marks, room.width, room.height - 40, upwards=verdict.axes[1].label)
+        draw = partial(plans_picture, plans, marks, room.width, room.height - 84, upwards=verdict.axes[1].label)
         ui.put(ui.picture("plot", draw), room.x, room.y + 34)
+        legend = ". ".join(f"{number}:\u00a0{plan.label}" for number, plan in enumerate(verdict.to_watch, 1))
+        ui.text(legend, room.x, room.bottom - 46, 15, MUTED, width=room.width, lines=2)
 
 
 def _actions(ui: Ui, finished: Finished, rect: Rect, has_next: bool) -> str:

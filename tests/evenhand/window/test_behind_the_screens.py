@@ -13,7 +13,7 @@ import evenhand
 from assets.sounds import TUNES, wav_of
 from evenhand.playing.experiment import read_experiment
 from evenhand.playing.judging import possibilities_of
-from evenhand.playing.keeping import Shelf
+from evenhand.playing.keeping import FirstChoices, Shelf
 from evenhand.window.governor import Governor
 from evenhand.window.scorebook import Scorebook
 from evenhand.window.settings import Settings, config_folder, read_settings
@@ -166,3 +166,18 @@ def test_stars_of_a_level_with_other_worths_or_another_goal_start_afresh():
     receivers = [replace(level.receivers[0], worth={"flute": 0.9}), *level.receivers[1:]]
     edits = replace(level, title="Other"), replace(level, goal="mean"), replace(level, receivers=receivers)
     assert [Scorebook().of("Ann", edited).stars for edited in edits] == [2, 0, 0]
+
+
+def test_first_choices_outlast_the_session_and_the_folder_and_include_older_logs():
+    def chosen(level, gives, attempt):
+        return replace(evenhand.run(level, gives), provider="human", seed=None, player="P1", attempt=attempt)
+
+    shelf = Shelf(Path("runs"), lambda path: None)
+    shelf.keep(chosen("need-or-luck", {"Bo": 5}, 2))
+    shelf.keep(chosen("need-or-luck", {"Ann": 5}, 1))
+    firsts = FirstChoices(shelf)
+    noted = [chosen("flute", {"Bob": 1}, 1), chosen("flute", {"Anne": 1}, 2), played(attempt=1)]
+    assert list(map(firsts.note, noted)) == [True, False, False]
+    assert [log.deliveries[0].receiver for log in firsts.of("p1")] == ["Ann", "Bob"]
+    elsewhere = FirstChoices(Shelf(Path("other"), lambda path: None))
+    assert [log.deliveries[0].receiver for log in elsewhere.of("P1")] == ["Bob"] and not elsewhere.of("P")

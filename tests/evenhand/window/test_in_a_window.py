@@ -59,9 +59,10 @@ def test_from_the_title_through_a_level_by_keyboard(screen, tmp_path, cli):
         window.press("Right", "Return")
         window.type("Group 7x")
         window.press("BackSpace", "Return", "Left", "Return")
-        for title in ("Choose a level", "Briefing"):
-            window.at(title)
-            window.press("Return")
+        window.at("Choose a level")
+        window.press("Right", "Right", "Return")
+        window.at("Briefing")
+        window.press("Return")
         assert window.says("Click a ball")["run"]["tick"] == 0
         ways = ("w", "a", "s", "d"), ("Up", "Left", "Down", "Right")
         for ball, receiver, keys in zip(level.resources[::-1], level.receivers, ways, strict=True):
@@ -70,10 +71,10 @@ def test_from_the_title_through_a_level_by_keyboard(screen, tmp_path, cli):
         window.at("Results")
         (path,) = Path("runs").iterdir()
         assert window.says(path.name) and window.says("The best plan reaches 0.98")
-        window.press("2")
+        window.press("1")
         window.at("Watching best for the worst-off")
         window.press("Escape", "n")
-        window.says("3-receivers")
+        window.says("Three people")
         assert {"pick-up", "delivery"} <= set(window.state["sounds"])
         assert window.close() == 0 and window.messages == f"Wrote {path}\n"
     (log,) = logs()
@@ -123,7 +124,8 @@ def test_keys_go_by_position_and_losing_focus_pauses_and_lets_go_of_them(tmp_pat
             window.xdotool("keydown", "e")
             window.until(lambda state: state["run"]["heading"] < -20)
             window.xdotool("keyup", "e")
-            assert window.press("r")["run"]["tick"] == 0
+            assert window.press("r")["title"] == "Start again?" and window.press("Escape")["run"]["tick"]
+            assert window.press("r", "Return")["run"]["tick"] == 0
             assert window.resize(500, 700)["controls"]["Pause"][1] > 650
             window.press("s")
             assert window.close() == 0 and window.messages == ""
@@ -145,13 +147,13 @@ def test_a_held_key_acts_once_and_the_time_runs_out_with_a_warning(screen, tmp_p
 
 
 def test_an_experiment_shows_no_scores_and_goes_on_after_a_crash(screen, tmp_path, write):
-    write("design/quick.toml", QUICK)
+    write("design/quick.toml", f'description = "They drew lots."{QUICK}')
     write("design/pilot.toml", 'levels = ["quick.toml", "scarce"]\nquestion = "Why?"')
     command = ("play", "--experiment", "design/pilot.toml", "--player", "P 01", *SMALL)
     with Window(screen, tmp_path, *command) as window:
         assert window.press("Return", "Return", "Return")["title"] == "Playing"
         window.press("w", "Return", "Return")
-        window.says("Round 1 of 2")
+        assert "They drew lots." in window.says("Round 1 of 2")["texts"]
         assert not {"Restart", "Camera"} & set(window.press("Return")["controls"])
         window.click("ball-1")
         assert not [text for text in window.click("red-1")["texts"] if "0.5" in text or "red" in text]
@@ -178,6 +180,75 @@ def test_an_experiment_shows_no_scores_and_goes_on_after_a_crash(screen, tmp_pat
     ]
     assert {(row["player"], row["experiment"], row["cues"]) for row in rows} == {("P 01", "pilot", "plain")}
     assert not Path("config/evenhand/progress.toml").exists()
+
+
+def test_choosing_first_is_quick_can_be_undone_and_ends_in_a_portrait(screen, tmp_path):
+    with Window(screen, tmp_path, "play", "grapefruit-and-avocado", *SMALL, "--player", "Ada") as window:
+        assert not [text for text in window.state["texts"] if "star" in text or "Seconds" in text]
+        for name in ("Start", "avocado-12", "Jones"):
+            window.click(name)
+        assert window.state["run"]["promised"] == [["avocado-12", "Jones"]]
+        assert window.click("Take back avocado-12 from Jones")["run"]["promised"] == []
+        assert window.press("t")["title"] == "Briefing"
+        for name in ("Keep playing", "grapefruit-1", *["Jones"] * 8, "All the rest: Smith", "Deliver"):
+            window.click(name)
+        (log,) = logs()  # while the robot is still at work
+        assert window.state["title"] == "Delivering" and window.click("Skip")["title"] == "Results"
+        assert {"You followed", "Help the worst-off"} <= set(window.state["texts"])
+        assert "Your portrait" not in window.state["controls"] and "star" not in window.frames(20)["sounds"]
+        assert window.click("Do the most good")["title"] == "Watching Do the most good"
+    assert log.allocation["Jones"] == [f"grapefruit-{number}" for number in range(1, 9)]
+    assert log.choose_first and log.thinking_seconds > 1 and log.ended == "delivered-all"
+
+    with Window(screen, tmp_path, "play", "bonus-by-luck", *SMALL, "-o", "elsewhere") as window:
+        for name in ("Start", "All the rest: Ann", "Deliver", "Skip", "Retry", "All the rest: Bo", "Deliver", "Skip"):
+            window.click(name)
+        for name in ("Next level", "Start", "All the rest: Ann", "Deliver"):
+            window.click(name)
+        assert window.says("adults in Norway chose as you did")
+        assert window.click("Next level")["title"] == "Your portrait"
+        assert window.says("Your first choices on 3 levels") and window.says("you chose the same")
+
+
+def test_with_the_keys_time_cannot_run_out_on_a_timeless_level(screen, tmp_path, write):
+    write("still.toml", QUICK.replace("600", "3\ndecay = 0"))
+    write("e.toml", 'levels = ["still.toml"]\npractice = "still.toml"\nchoose_first = true')
+    level = evenhand.load_level("still.toml")
+    with Window(screen, tmp_path, "play", "--experiment", "e.toml", "--player", "P1", *SMALL) as window:
+        window.press("Return", "Return")
+        walk_and_act(window, level.resources[0].position, ["pick-up", "ball-1"], "wasd")
+        window.until(lambda state: state["run"]["tick"] > 4 * 60)
+        walk_and_act(window, level.receivers[0].position, ["hand-over", "red-1"], "wasd")
+        window.at("The end")
+    (log,) = logs()
+    assert (log.ended, log.choose_first, log.deliveries[0].receiver) == ("delivered-all", True, "red-1")
+    assert log.duration < 3 < log.thinking_seconds
+
+
+def test_queued_pairs_can_be_cancelled_and_are_delivered_before_the_end(screen, tmp_path, write):
+    write(
+        "slow.toml",
+        QUICK.replace("speed = 6", "speed = 2").replace(
+            "{ value = 0.5 }", "{ value = 0.5 }, { value = 0.2 }, { value = 0.1 }"
+        ),
+    )
+    with Window(screen, tmp_path, "play", "slow.toml", *SMALL) as window:
+        for name in (
+            "Start",
+            "ball-1",
+            "red-1",
+            "ball-2",
+            "blue-1",
+            "ball-3",
+            "blue-1",
+            "Take back ball-2 from blue-1",
+        ):
+            window.click(name)
+        window.click("I am done")
+        window.click("Deliver them first")
+        window.at("The end")
+    (log,) = logs()
+    assert (log.ended, log.allocation) == ("stopped", {"red-1": ["ball-1"], "blue-1": ["ball-3"]})
 
 
 def test_watching_steps_between_deliveries_and_shows_the_videos_picture(screen, tmp_path):
@@ -214,7 +285,7 @@ def test_a_held_key_repeats_a_mouse_moves_no_camera_and_the_chase_is_remembered(
         window.until(lambda state: state["run"]["heading"] > 40)
         window.xdotool("keyup", "q")
         window.settle()
-        restarted = window.press("r")["run"]
+        restarted = window.press("r", "Return")["run"]
         assert restarted["heading"] == 0
     with Window(screen, tmp_path, "play", "quick.toml", *SMALL) as window:
         assert window.press("Return")["run"]["pixels"]["red-1"] == pytest.approx(restarted["pixels"]["red-1"], abs=1)

@@ -164,3 +164,39 @@ def test_a_player_can_fetch_a_ball_before_it_lands_hurry_the_wait_and_sees_the_f
     run = player.game.result()
     assert next(pose.time for pose in run.track if pose.action == "pick-up") == 300
     assert (run.ended, run.duration, len(run.deliveries)) == ("time-up", 900, 1) and calls < 600
+
+
+def queued(*names):
+    player, parts = Player(FOUR), {part.name: part for part in (*FOUR.resources, *FOUR.receivers)}
+    assert all(player.send(parts[name]) for name in names)
+    return player
+
+
+def pairs(player):
+    return [(ball.name, receiver.name) for ball, receiver in player.promised]
+
+
+def test_a_queued_pair_can_be_cancelled_also_while_its_ball_is_carried():
+    player = queued("ball-1", "red-1", "ball-2", "red-2", "ball-3", "blue-1")
+    player.take_back(FOUR.resources[1])
+    while not player.game.carried:
+        player.tick()
+    assert pairs(player) == [("ball-1", "red-1"), ("ball-3", "blue-1")]
+    player.take_back(FOUR.resources[0])
+    run_errands(player)
+    assert [(d.resource, d.receiver) for d in player.game.deliveries] == [("ball-3", "blue-1")]
+
+
+@pytest.mark.parametrize(("first", "delivered"), [(True, ["ball-1", "ball-2"]), (False, [])])
+def test_finishing_delivers_the_queued_pairs_if_asked_to(first, delivered):
+    player = queued("ball-1", "red-1", "ball-2", "red-2", "ball-3")
+    player.finish(deliver_first=first)
+    hold(player, (0, 0), 1200)
+    assert (player.game.ended, [d.resource for d in player.game.deliveries]) == ("stopped", delivered)
+
+
+def test_a_click_on_a_ball_that_is_spoken_for_takes_another_of_its_heap():
+    level = evenhand.load_level("need-or-merit")
+    player = Player(level)
+    assert all(player.send(target) for target in [level.resources[0], level.receivers[0]] * 2)
+    assert len({ball.name for ball, _ in player.promised}) == 2
