@@ -31,7 +31,7 @@ def test_the_best_plan_earns_three_stars_and_giving_nothing_none(name):
     known = possibilities_of(evenhand.load_level(name))
     assert known.goal.best == pytest.approx(evenhand.best(name, "min", plans="any")["min"])
     assert evenhand.score(known.to_watch[0])["gc"] == pytest.approx(evenhand.best(name, "gc", plans="any")["gc"])
-    runs = known.to_watch[1], evenhand.run(name, lambda now: None), evenhand.run(name, "none")
+    runs = known.to_watch[-1], evenhand.run(name, lambda now: None), evenhand.run(name, "none")
     assert list(map(known.goal.stars, runs)) == [3, 0, 0]
 
 
