@@ -1,6 +1,6 @@
 """`compare`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from evenhand.comparison import caveats
@@ -74,7 +74,8 @@ def compare(
         check_writable(folder)
     first, metrics = whole_number(seed, "the seed", 0), listed(metrics)
     seeds = range(first, first + whole_number(repeats, "repeats", 1, MAX_ROWS))
-    found, field = find_levels(levels), field_of(listed(strategies), listed(labels or ()))
+    given = [strategies] if isinstance(strategies, Mapping) else listed(strategies)  # an allocation is one strategy
+    found, field = find_levels(levels), field_of(given, listed(labels or ()))
     warn = each_note_once(on_warning or log_note)
     with notes_to(warn):
         chosen, users = find_metrics(metrics, seeded=True), UsersCode.among([*field.given, *metrics])

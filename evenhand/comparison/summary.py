@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from typing import TypeAlias
 
 import numpy as np
@@ -140,9 +139,7 @@ class Summary:
                 gaps = self.gaps_of(provider, metric)
                 if (known := ~np.isnan(gaps).all(1)).any():
                     low, high = sorted(metric.sign * (optima[known].mean() - end) for end in metric.bounds)
-                    exact = all(
-                        self.optima[metric.name][level].exact for level in compress(self.levels, known.tolist())
-                    )
+                    exact = all(self.optima[metric.name][self.levels[place]].exact for place in np.flatnonzero(known))
                     found[metric.name][provider] = Gap(**vars(self._estimate(gaps, (low, high))), exact=exact)
         return found
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from evenhand.importing import headings
@@ -52,6 +52,9 @@ def valuations_in(table: Sheet, reading: Reading) -> Valuations:
     table = _without_footnotes(table, reading)
     _check_size(table, reading)
     names = _column_of_names(table, reading)
+    labels = zip(table.cells[names], next(iter(table.cells.values())), strict=True)  # "Total" is in the first column
+    filled = [name or (first if headings.summaries_in(first) else "") for name, first in labels]
+    table = replace(table, cells={**table.cells, names: filled})
     reading.check_skipped([*table.headings.values(), *table.cells[names]])
     table = table.only([reading.keeps("row", name) for name in table.cells[names]])
     columns = _columns_of_amounts(table, names, reading)
@@ -102,15 +105,18 @@ def _column_of_names(table: Sheet, reading: Reading) -> str:
             raise InputError(f"{table.name}: --names: there is no column {brief(reading.names)}. {hint}")
         return folded(reading.names)
     first, *others = [name for name in table.cells if name not in map(folded, reading.skip)] or table.cells
-    if "name" in others and all(map(_is_word, table.cells["name"])):
+    if "name" in others and _are_names(table.cells["name"]):
         return "name"
-    if not says(first, RECORDS) or (all(table.cells[first]) and _are_remarks(table.cells[first])):
+    if not says(first, RECORDS):
+        called_so = (name for name in others if says(name, PEOPLE) and _are_names(table.cells[name]))
+        return next(called_so, first) if all(map(is_amount, table.cells[first])) and not says(first, THINGS) else first
+    if all(table.cells[first]) and _are_remarks(table.cells[first]):
         return first
     if others and not any(table.cells[first]) and not says(others[0], RECORDS):  # a spreadsheet's margin
         return others[0]
     answers = [name for name in others if not says(name, RECORDS)]
     named = [name for name in answers if "name" in headings.words_of(name) or says(name, PEOPLE)]
-    return next((name for name in [*named, *answers[:1]] if all(map(_is_word, table.cells[name]))), first)
+    return next((name for name in [*named, *answers[:1]] if _are_names(table.cells[name])), first)
 
 
 def _columns_of_amounts(table: Sheet, names: str, reading: Reading) -> list[str]:
@@ -231,8 +237,10 @@ def _follows(line: dict[str, float], others: Valuations, summary: Summary, toler
     )
 
 
-def _is_word(cell: str) -> bool:
-    return any(map(str.isalpha, cell)) and not is_amount(cell)
+def _are_names(cells: list[str]) -> bool:
+    """A few may be missing, as in a row of totals."""
+    filled = list(filter(None, cells))
+    return 2 * len(filled) > len(cells) and all(any(map(str.isalpha, cell)) and not is_amount(cell) for cell in filled)
 
 
 def _are_remarks(cells: list[str]) -> bool:

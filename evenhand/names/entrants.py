@@ -17,9 +17,9 @@ def each_once(given: Sequence[Any]) -> list[Any]:
 
 
 def names_apart(given: Sequence[Any], names: Sequence[str]) -> list[str]:
-    """Where short names clash, a file is named by its whole path, and a function gets its number."""
+    """Where short names clash, a file is named by its whole path, and anything else gets its number."""
     counts = Counter(names)
     return [
-        name if counts[name] == 1 else f"{name} {number}" if callable(one) else os.fspath(one)
+        name if counts[name] == 1 else os.fspath(one) if isinstance(one, str | os.PathLike) else f"{name} {number}"
         for number, (one, name) in enumerate(zip(given, names, strict=True), 1)
     ]

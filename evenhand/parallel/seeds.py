@@ -55,7 +55,7 @@ class UsersCode(NamedTuple):
 
 def files_among(given: Sequence[Any]) -> frozenset[str]:
     """The Python files among the given strategies, agents or metrics."""
-    texts = [os.fspath(one) for one in given if not callable(one)]
+    texts = [os.fspath(one) for one in given if isinstance(one, str | os.PathLike)]
     return frozenset(text for text in texts if ".py" in text.lower())
 
 

@@ -183,3 +183,10 @@ def test_a_metric_without_values_is_told_in_every_format(write, form):
         "metric is left out"
         in command(f"--level 2-receivers --strategy none --metric silent.py --format {form}").stderr
     )
+
+
+def test_allocations_can_be_compared():
+    even, uneven = {"red-1": 1, "blue-1": 1}, {"red-1": 2}
+    rows, _ = compared(pair(decay=0), [even, uneven])
+    assert [row["min"] for row in rows] == [1, 0.5] and len({row["provider"] for row in rows}) == 2
+    assert compared(pair(decay=0), even)[0][0]["min"] == 1

@@ -162,6 +162,8 @@ def with_columns(headings, anns, bos):
         (TURNED + "Total,1000,1000", {"transpose": True}, "the row 'Total'"),
         (WITH_MORE, {"skip": ["Weight", "capacity"]}, "the row 'capacity' and the column 'weight'"),
         (with_columns("ID,Name", "7,Ann", "12,Bo"), {}, "the column 'ID'"),
+        (with_columns("ID,Name", "7,Ann", "12,Bo") + "Total,,1100,350,550", {}, "the column 'ID' and the row 'Total'"),
+        ("house,car,piano,person\n600,250,150,Ann\n500,100,400,Bo", {}, "nothing"),
         (with_columns("Student ID,Heir", "s7,Ann", "s12,Bo"), {}, "the column 'Student ID'"),
         (with_columns("Timestamp,Name", "3/1/2024 9:15:02,Ann", "3/1/2024 9:17:40,Bo"), {}, "the column 'Timestamp'"),
         (
