@@ -3,6 +3,7 @@
 import shutil
 import statistics
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from itertools import pairwise
@@ -76,3 +77,13 @@ def _restarts(window: Window, count: int) -> Iterator[tuple[object, float]]:
 
 
 PARTS = [game]
+
+if __name__ == "__main__":  # `python benchmarks/playing.py 500` prints the memory after each of that many restarts
+    with (
+        virtual_screen() as display,
+        tempfile.TemporaryDirectory() as home,
+        Window(display, home, "play", "5-receivers", *_SIZE) as game_window,
+    ):
+        game_window.press("Return")
+        for restart, (picture, megabytes) in enumerate(_restarts(game_window, int(sys.argv[1])), 1):
+            print(f"{restart}\t{megabytes:.1f} MB\tquality {picture}", flush=True)

@@ -16,7 +16,6 @@ from evenhand.playing.experiment import Experiment
 from evenhand.playing.portrait import portrait_of
 from evenhand.playing.rounds import Due, next_round
 from game.allocation import Allocation
-from game.principles import published_of
 from levels.files import SHELVES, Shelf, built_in_like
 from levels.level import title_of
 from levels.userfiles.reading import tidy
@@ -70,11 +69,10 @@ def player_pages(room: Room, seats: Seats) -> Blueprint:
         if not player or player.removed or not seats.has_portrait(player):
             return redirect("./", 303)
         logs = [run.log for run in room.finished() if run.player == player.id]
-        sources = dict.fromkeys(one.source for log in logs for one in published_of(log.level) if one.source)
         due = [card.key for card in _cards(room, player) if card.is_open and not card.runs]
         links = [*(Link("Next", f"begin/{key}", post=True) for key in due[:1]), Link("All levels", "./")]
         drawn = portrait_of(map(Allocation.of, logs))
-        return render_template("portrait.html", portrait=drawn, sources=list(sources), links=links, title_of=title_of)
+        return render_template("portrait.html", portrait=drawn, links=links, title_of=title_of)
 
     @pages.post("/join")
     def join() -> Response:

@@ -42,6 +42,8 @@ class Portrait(NamedTuple):
     company: tuple[Company, ...]
     """The levels on which real people chose as the player did."""
     company_note: str
+    sources: str
+    """Of the published answers."""
 
 
 def portrait_of(choices: Iterable[Allocation]) -> Portrait | None:
@@ -69,6 +71,7 @@ def portrait_of(choices: Iterable[Allocation]) -> Portrait | None:
         twins=tuple(_twins(first[a], first[b]) for a, b in itertools.combinations(first, 2) if are_twins(a, b)),
         company=company,
         company_note=_company_note(len(company), known),
+        sources="; ".join(dict.fromkeys(one.source for level in first for one in published_of(level) if one.source)),
     )
 
 

@@ -53,7 +53,7 @@ class FreePlay:
         """Play it as often as the player likes. The next level, if they ask for that."""
         app, briefed, first = self._app, False, is_timeless(level)
         while True:
-            hints = not self._progress.has_played(app.settings.player)
+            hints = not self._progress.has_stars(app.settings.player)
             playing = playing_of(app, level, Terms(briefing_of(level, choose_first=first), hints, first))
             search = self._jobs.search(level)
             if not briefed and not playing.brief("Back"):

@@ -36,8 +36,8 @@ class Scorebook:
         stored = (self._records[player, key] for key in keys if (player, key) in self._records)
         return next(stored, Record(player=player, level=keys[0]))
 
-    def has_played(self, player: str) -> bool:
-        return any(who == folded(player) for who, _ in self._records)
+    def has_stars(self, player: str) -> bool:
+        return any(record.stars for (who, _), record in self._records.items() if who == folded(player))
 
     def note(self, player: str, level: Level, *, attempts: int = 0, stars: int = 0) -> None:
         """Neither the attempts nor the stars ever fall."""

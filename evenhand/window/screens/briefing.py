@@ -1,5 +1,7 @@
 """What the player needs to know before a run."""
 
+import textwrap
+
 from evenhand.playing.words import Briefing, say
 from evenhand.window import art
 from evenhand.window.app import App
@@ -9,6 +11,7 @@ from game.view.kinds import looks_of
 from game.view.sketch import DARK, MUTED
 from levels.level import Level
 
+_PAGE = 600  # letters of a story that are shown at once
 _CARDS = 202  # their height
 
 
@@ -17,14 +20,16 @@ def briefing(
 ) -> bool:
     """Whether to start, or to go on if it is read `again`. `leave` labels the way out, if there is one."""
     onward = say("resume" if again else "start")
+    pages = textwrap.wrap(words.story, _PAGE, replace_whitespace=False) or [""]
     for ui in app.frames("Briefing", onward):
-        story = ui.image(art.text, words.story, 25, DARK, False, 880, 6, True)
+        story = ui.image(art.text, pages[ui.memory.pages.get("story", 0)], 25, DARK, False, 880, 6, True)
         task = ui.image(art.text, words.task, 19, art.DEEP, True, 880, 2, True)
         rules = ui.image(art.text, " ".join(words.rules), 17, MUTED, False, 880, 2, True)
         facts = ui.image(art.text, words.facts, 17, MUTED, False, 880, 1, True)
         parts = [(story, 18)] * bool(words.story) + [(task, 4), (rules, 2)] + [(facts, 2)] * bool(words.facts)
         panel = ui.panel(960, sum(image.height / ui.unit + gap for image, gap in parts) + _CARDS + 178)
-        ui.text(words.title, 520, panel.y + 20, 32, art.DEEP, bold=True, width=880, align=0.5)
+        ui.text(words.title, 520, panel.y + 20, 32, art.DEEP, bold=True, width=700, align=0.5)
+        ui.paged("story", pages, 1, Rect(panel.x + 36, panel.y + 32, 888, 0))
         y = panel.y + 76
         for image, gap in parts:
             y = ui.put(image, 520, y, (0.5, 0)).bottom + gap

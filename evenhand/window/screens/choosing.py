@@ -23,7 +23,9 @@ def choose_level(
 ) -> Level | None:
     """The player's choice, or None to go back. `own` is their portrait, if they have one."""
     catalogue.look_for_own()
-    section, shown = catalogue.place_of(last) or (SECTIONS[0], 0)
+    journey = (entry.level for name in SECTIONS for entry in catalogue.sections[name] if entry.level)
+    new = next((level for level in journey if not progress.of(app.settings.player, level).attempts), None)
+    section, shown = catalogue.place_of(last or new) or (SECTIONS[0], 0)
     for ui in app.frames("Choose a level", f"row {shown}"):
         panel = ui.panel(1000, 660)
         if (wanted := _tabs(ui, panel, section)) != section:

@@ -28,12 +28,13 @@ def portrait(app: App, own: Portrait, onward: str) -> None:
         _company(ui, own.company, own.company_note, Rect(x + 490, y + 96, 460, 330))
         if own.twins:
             _twins(ui, own.twins, Rect(x, y + 446, 950, 170))
+        ui.text(own.sources, x, panel.bottom - 58, 13, MUTED, width=700, lines=2)
         if ui.button(onward, Rect(panel.right - 250, panel.bottom - 66, 220, 50), "enter") or ui.takes("escape", "n"):
             return
 
 
 def _principles(ui: Ui, principles: Sequence[Followed], room: Rect) -> None:
-    ui.heading("Which principles you followed", *room[:2])
+    ui.heading("The principles that you followed", *room[:2])
     ui.text("A dot is a level that offered the principle.", room.x, room.y + 28, 16, MUTED)
     for number, row in enumerate(ui.paged("principles", principles, 8, room)):
         y = room.y + 62 + 34 * number
@@ -71,7 +72,7 @@ def _share(share: float, unit: float) -> Image.Image:
 
 
 def _twins(ui: Ui, twins: Sequence[Twins], room: Rect) -> None:
-    for number, pair in enumerate(ui.paged("twins", twins, 2, room._replace(y=room.bottom + 20, width=100))):
+    for number, pair in enumerate(ui.paged("twins", twins, 2, room._replace(y=room.y - 32))):
         card = Rect(room.x + 490 * number, room.y, 460, room.height)
         ui.put(ui.image(art.plate, *card[2:], LIGHT, art.EDGE, 14), *card[:2])
         ui.text(pair.words, card.x + 16, card.y + 12, 17, art.DEEP, bold=True, width=card.width - 32)
