@@ -78,7 +78,7 @@ def choices_principles(
     if without and len(without) == len(crowd.tallies):
         lack = f"there are no principles that tell allocations apart on {in_words(without)}. {_ADD_PRINCIPLES}"
         raise InputError(" ".join(crowd.refusals) or lack)
-    _warn(on_warning, crowd.doubts)
+    _warn(on_warning, [*crowd.doubts, *crowd.type_doubts])
     if without:
         _warn(on_warning, [f"There are no rows for {in_words(without)}, for lack of principles. {_ADD_PRINCIPLES}"])
     rows = _split(crowd, by, _people if people else _stances)

@@ -12,7 +12,7 @@ from evenhand.choices.entries import Entry, share_of
 from evenhand.preferences.contrast import Contrast, contrasts
 from evenhand.preferences.votes import Ints
 from evenhand.reports.estimates import holm
-from game.metrics import Floats
+from game.metrics import TIE, Floats
 from levels.userfiles.errors import InputError
 
 MOST_CONDITIONS = 16
@@ -85,7 +85,8 @@ def differences(
         places = {a.name: np.flatnonzero(~in_b), b.name: np.flatnonzero(in_b)}
         tests = contrasts(values, _participants(entries), places, seed=seed, shuffles=shuffles, most_shuffles=most)
         tallies = (a.tally,) if a.tally.level is b.tally.level else (a.tally, b.tally)
-        found += [Difference(tallies, test) for test in tests]
+        ps: dict[bytes, float] = {}  # with two receivers, one's share says all about the other's: they get one p
+        found += [Difference(tallies, replace(t, p=ps.setdefault(_pattern(values[t.metric]), t.p))) for t in tests]
         if progress:
             progress(done, len(pairs))
     raised = cast(list[float], holm([each.test.p for each in found]))
@@ -98,6 +99,14 @@ def over_all_levels(crowd: Crowd, metrics: Sequence[str], seed: int) -> list[Dif
     places = {name: np.flatnonzero(conditions == name) for name in crowd.conditions if name}
     tests = contrasts(_scores(crowd.entries, metrics), _participants(crowd.entries), places, seed=seed)
     return [Difference((), test) for test in tests]
+
+
+def _pattern(values: Floats) -> bytes:
+    """Equal for values that differ only in their origin, unit and sign."""
+    known = np.isfinite(values)
+    steps = np.where(known, values - values[known.argmax()], 0)
+    unit = steps[(abs(steps) >= TIE).argmax()] or 1
+    return (np.round(steps / unit, 6) + 0.0).tobytes() + known.tobytes()  # adding 0.0 turns -0.0 into 0.0
 
 
 def _scores(entries: Sequence[Entry], metrics: Sequence[str]) -> dict[str, Floats]:

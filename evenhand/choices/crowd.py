@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from evenhand.choices.entries import Entry, grouped
-from evenhand.choices.types import types_of
+from evenhand.choices.types import Basis, types_of
 from evenhand.reports.estimates import Share
 from game.allocation import Allocation
 from game.metrics import TIE
@@ -194,22 +194,27 @@ class Crowd:
         return {name: Share(followed[name], runs) for name, runs in offered.items()}
 
     @cached_property
-    def types(self) -> dict[str, Nearest]:
-        """Of those who played several levels that share two principles or more. The distance is their mean."""
-        asked = [tally for tally in self.tallies.values() if tally.principles]
+    def _asked(self) -> list[Tally]:
+        return [tally for tally in self.tallies.values() if tally.principles]
+
+    @cached_property
+    def _typed(self) -> dict[str, tuple[Nearest, Basis]]:
         played: dict[str, list[tuple[int, Allocation]]] = {}
-        for number, tally in enumerate(asked if asked[1:] else ()):
+        for number, tally in enumerate(self._asked if self._asked[1:] else ()):
             for who, runs in grouped(tally.entries, lambda entry: entry.participant).items():
                 if not (allocation := _first(runs).allocation).is_empty:
                     played.setdefault(who, []).append((number, allocation))
-        return types_of(played, [tally.principles for tally in asked])
+        return types_of(played, [tally.principles for tally in self._asked])
+
+    @cached_property
+    def types(self) -> dict[str, Nearest]:
+        """Of those who played several levels that share two principles or more. The distance is their mean."""
+        return {who: nearest for who, (nearest, _) in self._typed.items()}
 
     @cached_property
     def type_stances(self) -> list[Stance]:
-        offers = Counter(principle.name for tally in self.tallies.values() for principle in tally.principles)
-        named = {name for nearest in self.types.values() for name in nearest.names}
-        on_all = [name for name, count in offers.items() if count == max(offers.values()) or name in named]
-        return _stances(on_all, Counter(self.types.values()).items()) if self.types else []
+        shared = dict.fromkeys(name for _, basis in self._typed.values() for name in basis.shared)
+        return _stances(list(shared), Counter(self.types.values()).items())
 
     @cached_property
     def caveats(self) -> list[str]:
@@ -238,6 +243,19 @@ class Crowd:
                 "have to change hands. The nearest principle says little about them."
             )
         return doubts
+
+    @property
+    def type_doubts(self) -> list[str]:
+        """Where types leave out a level or a principle, or rest on other levels for some people than for others."""
+        if not (bases := Counter(basis for _, basis in self._typed.values())):
+            return []
+        (usual, people), *others = bases.most_common()
+        if not others and len(usual.levels) == len(self._asked) and len(usual.shared) == len(self.followed):
+            return []
+        levels, shared = [self._asked[place].name for place in usual.levels], [f"“{name}”" for name in usual.shared]
+        which = f"Of the {bases.total():,} types, {people:,}" if others else "The types"
+        rest = " The others rest on other levels." if others else ""
+        return [f"{which} rest on {in_words(levels)}, whose shared principles are {in_words(shared)}.{rest}"]
 
 
 def _first(runs: Sequence[Entry]) -> Entry:

@@ -35,22 +35,26 @@ class Findings:
     size: str
 
     @property
+    def most_chosen(self) -> list[str]:
+        """In each of two conditions, or on each of two levels, or else on the level with the most runs."""
+        tallies = list(self.crowd.tallies.values())
+        if len(tallies) == 1 and len(parts := tallies[0].by_condition()) == 2 and all(parts):
+            return [sentences.most_chosen(tally, f"In {name}") for name, tally in parts.items()]
+        if len(tallies) > 2:
+            tallies = [max(tallies, key=lambda tally: len(tally.entries))]
+        return [sentences.most_chosen(tally) for tally in tallies]
+
+    @property
     def headline(self) -> str:
-        crowd, said = self.crowd, []
-        tallies = sorted(crowd.tallies.values(), key=lambda tally: -len(tally.entries))
-        parts = [(name, tally) for whole in tallies for name, tally in whole.by_condition().items()]
-        if len(tallies) == 1 and len(parts) == 2 and all(name for name, _ in parts):
-            said += [sentences.most_chosen(tally, f"In {name}") for name, tally in parts]
-        else:
-            shown = tallies[:1] if tallies[2:] else crowd.tallies.values()
-            said += [sentences.most_chosen(tally, f"On “{sentences.title(tally)}”") for tally in shown]
+        """Each line is a paragraph."""
+        crowd, said = self.crowd, [" ".join(self.most_chosen)]
         if crowd.types:
             said.append(sentences.commonest_type(crowd.type_stances))
         if self.conditions:
             said.append(sentences.verdict("the conditions", self.conditions))
         if self.twins:
             said.append(self.on_twins(self.twins))
-        return " ".join([*said, self.size])
+        return "\n".join([*said, self.size])
 
     def on_twins(self, found: Sequence[Difference]) -> str:
         names = {tally.name: f"on “{sentences.title(tally)}”" for tally in self.crowd.tallies.values()}
@@ -82,7 +86,13 @@ def findings_of(
                 "The conditions played different levels. A difference may come from the levels, not the people."
             )
     twins = differences(between_twins(crowd), metrics, seed=seed)
-    caveats += [*crowd.caveats, *crowd.doubts, *caveats_of(crowd, conditions), *caveats_of(Crowd([]), twins)]
+    caveats += [
+        *crowd.caveats,
+        *crowd.doubts,
+        *crowd.type_doubts,
+        *caveats_of(crowd, conditions),
+        *caveats_of(Crowd([]), twins),
+    ]
     # Where the conditions are the twins, the two tests are one.
     tested = {
         (frozenset(t.level for t in d.tallies), d.test.participants_a + d.test.participants_b) for d in conditions

@@ -20,6 +20,7 @@ from game.allocation import Allocation
 from game.view.allocations import picture_of
 
 _BAR = 0.17  # inches
+_POINTS = 0.56  # for a pixel of an allocation's picture
 
 
 class Series(NamedTuple):
@@ -32,15 +33,14 @@ class Series(NamedTuple):
 
 def allocations(title: str, drawn: Sequence[Allocation], labels: Sequence[str], series: Sequence[Series]) -> Plot:
     """`labels` are the principles that they follow."""
-    pictures = [picture_of(allocation, 330, compact=True) for allocation in drawn]
-    tallest = max(picture.height for picture in pictures)
+    wide, narrow = ([picture_of(allocation, width, compact=True) for allocation in drawn] for width in (330, 250))
 
     def draw(figure: Figure) -> None:
-        axes, points = figure.subplots(), 0.38 if is_narrow(figure) else 0.58
+        axes, pictures = figure.subplots(), narrow if is_narrow(figure) else wide
         marks = _bars(axes, series, room=0.6)
         for place, (picture, label) in enumerate(zip(pictures, labels, strict=True)):
-            put_picture(axes, picture, place, points)
-            words = shortened(label, 34 if is_narrow(figure) else 60)
+            put_picture(axes, picture, place, _POINTS)
+            words = shortened(label, 32 if is_narrow(figure) else 56)
             axes.annotate(
                 words, (0, place - 0.3), (2, 1.5), textcoords="offset points", size="x-small", in_layout=False
             )
@@ -48,7 +48,7 @@ def allocations(title: str, drawn: Sequence[Allocation], labels: Sequence[str], 
         _finish(figure, title, marks)
 
     rows = [{"allocation": str(allocation), "follows": label} for allocation, label in zip(drawn, labels, strict=True)]
-    height = 0.9 + len(drawn) * max(0.22 + 0.14 * len(series), 0.1 + tallest * 0.58 / 72)
+    height = 0.9 + len(drawn) * max(0.22 + 0.14 * len(series), 0.1 + max(one.height for one in narrow) * _POINTS / 72)
     caption = f"{title}: the commonest allocations, with 95% intervals."
     return plot_of(f"allocations on {title}", caption, draw, (HALF, height), _data(rows, series))
 
@@ -71,7 +71,7 @@ def principles(name: str, title: str, caption: str, labels: Sequence[str], serie
 
 
 def _bars(axes: Axes, series: Sequence[Series], room: float) -> Marks:
-    marks, thick, furthest = {}, room / len(series), 0.0
+    marks, thick = {}, room / len(series)
     for number, (name, colour, shares) in enumerate(series):
         places = np.arange(len(shares)) + (number + 0.5) * thick - room / 2
         values = [share.value if isinstance(share, Share) else share or 0.0 for share in shares]
@@ -82,11 +82,11 @@ def _bars(axes: Axes, series: Sequence[Series], room: float) -> Marks:
                 axes.hlines(place, share.low, end, color=INK, lw=0.8)
             if share is not None:
                 axes.annotate(
-                    percent(value), (end, place), (3, 0), textcoords="offset points", va="center", size="x-small"
+                    percent(value), (end, place), (3, 0), textcoords="offset points", va="center", size="small"
                 )
-            furthest = max(furthest, end)
-    axes.set(xlim=(0, 1.2 * furthest or 1), ylim=(len(series[0].shares) - 0.5, -0.5))
-    axes.set_xticks([tick for tick in np.arange(0, 1.01, 0.25 if furthest > 0.42 else 0.1) if tick <= 1.2 * furthest])
+    axes.set(xlim=(0, 1.15), xticks=np.linspace(0, 1, 3 if is_narrow(axes) else 5))  # with room for the numbers
+    axes.set_ylim(len(series[0].shares) - 0.5, -0.5)
+    axes.spines["bottom"].set_bounds(0, 1)
     axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
     axes.tick_params(axis="y", length=0)
     return marks

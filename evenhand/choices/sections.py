@@ -20,13 +20,17 @@ from game.scores import Score
 from game.view.allocations import picture_of
 from levels.userfiles.wording import counted, in_words
 
-_MOST_DRAWN, _MOST_BARS, _MOST_OPEN, _MOST_UNFOLDED = 6, 6, 3, 6  # allocations, conditions, levels, a table's rows
+_MOST_DRAWN = 6  # allocations
+_MOST_BARS = 6  # conditions
+_MOST_OPEN = 2  # levels, with their twins. Of more, only the one with the most runs is not folded
+_MOST_OPEN_ROWS = 4
 _GREYS = "#7d8c88", "#c3ccc9", "#4d5957"
 _NOTHING = "(gave nothing)"
+_UNITS = "A receiver's share is of all the value that there was to give. Shares differ in percentage points."
 _METHOD = (
-    "A share is of all the value that there was to give. The test shuffles people between the two sides, and p is the "
-    "share of the shuffles with so clear a difference. Holm's p allows for the number of tests. Use the plain p only "
-    "for a comparison that you planned before you saw the data. The intervals do not allow for the number of tests."
+    "The test shuffles people between the two sides, 9,999 times or more. p is the share of the shuffles with so clear "
+    "a difference. Holm's p allows for the number of tests, and the intervals do not. Use the plain p only for a "
+    "comparison that you planned before you saw the data. A group of one receiver is tested too, but not listed."
 )
 _TYPES = (
     "A person's type is the principle that they were nearest to on most of their levels, among the principles that "
@@ -44,12 +48,10 @@ def sections_of(findings: Findings, metrics: Sequence[Score]) -> list[Section]:
             rest = replace(section, title="The allocations, and more", paragraphs=section.paragraphs[: len(family)])
             section = Section(section.title, section.paragraphs[len(family) :], folded=[rest])
         sections.append(section)
-    if findings.conditions:
-        verdict = sentences.verdict("the conditions", findings.conditions)
-        sections.append(Section("Do the conditions differ?", [verdict, _METHOD], tables=_tests(findings.conditions)))
-    if findings.twins:
-        verdict = findings.on_twins(findings.twins)
-        sections.append(Section("Do the twins differ?", [verdict, _METHOD], tables=_tests(findings.twins)))
+    if found := findings.conditions:
+        sections.append(_tests("Do the conditions differ?", sentences.verdict("the conditions", found), found))
+    if found := findings.twins:
+        sections.append(_tests("Do the twins differ?", findings.on_twins(found), found))
     if findings.caveats:
         sections.append(Section("Limits of these results", notes=findings.caveats))
     return sections
@@ -92,7 +94,7 @@ def _types(crowd: Crowd) -> Section:
         Table("In how many runs each principle was followed exactly", followed, folded=True),
     ]
     plot = _stance_plot("principles over all levels", "Types", caption, bars)
-    return Section("Types", [sentences.commonest_type(crowd.type_stances), _TYPES], plots=[plot], tables=tables)
+    return Section("Types", [_TYPES], plots=[plot], tables=tables)
 
 
 def _levels(findings: Findings, family: Sequence[Tally], metrics: Sequence[Score]) -> Section:
@@ -100,7 +102,7 @@ def _levels(findings: Findings, family: Sequence[Tally], metrics: Sequence[Score
     crowd, titles = findings.crowd, [sentences.title(tally) for tally in family]
     twins = [pair for pair in crowd.twins if any(pair.a is tally for tally in family)]
     paragraphs = [_story(tally, named=bool(twins)) for tally in family]
-    paragraphs += [sentences.most_chosen(tally, f"On “{title}”") for tally, title in zip(family, titles, strict=True)]
+    paragraphs += [text for text in map(sentences.most_chosen, family) if text not in findings.most_chosen]
     paragraphs += map(sentences.changed_minds, twins)
     drawn, tables, folded = [], [table for pair in twins for table in _changes(pair)], []
     for tally, title in zip(family, titles, strict=True):
@@ -142,10 +144,11 @@ def _gallery(crowd: Crowd, family: Sequence[Tally]) -> Gallery:
         runs.update({each.allocation: len(each.entries) for each in tally.chosen})
     # Each bar's own commonest allocation is drawn, also if its condition is small.
     tops = {part.chosen[0].allocation for tally in family for part in (tally, *(p for *_, p in _parts(crowd, tally)))}
-    drawn = [one for place, (one, _) in enumerate(runs.most_common()) if place < _MOST_DRAWN or one in tops]
+    most = _MOST_DRAWN if len(family[0].level.receivers) <= _MOST_DRAWN else _MOST_DRAWN // 2  # many need several lines
+    drawn = [one for place, (one, _) in enumerate(runs.most_common()) if place < most or one in tops]
     named = [each for tally in family for each in tally.named if each.follows or any(s for _, s in each.published)]
     named.sort(key=lambda each: not each.follows)
-    drawn = list(dict.fromkeys([*drawn, *(each.allocation for each in named)]))[: max(len(drawn), _MOST_DRAWN + 1)]
+    drawn = list(dict.fromkeys([*drawn, *(each.allocation for each in named)]))[: max(len(drawn), most + 1)]
     headings, columns, figures = [], [], []
     for tally in family:
         chosen, title = [tally.of(allocation) for allocation in drawn], sentences.title(tally)
@@ -178,12 +181,20 @@ def _bar(series: Series, row: int) -> Bar:
 
 def _changes(twins: Twins) -> list[Table]:
     rows: list[Row] = [
-        {f"on {sentences.title(twins.a)}": str(change.before), f"and on {sentences.title(twins.b)}": str(change.after)}
-        | {"people": len(change.pairs), "who": in_words([entry.participant for entry, _ in change.pairs], 30)}
+        {f"on {sentences.title(twins.a)}": str(change.before), f"but on {sentences.title(twins.b)}": str(change.after)}
+        | {"people": len(change.pairs), "who": in_words([entry.participant for entry, _ in change.pairs], 12)}
         for change in twins.changes
     ]
-    caption = "Who changed their mind"
-    return [cut_short(caption, rows) if rows[_MOST_UNFOLDED:] else Table(caption, rows)]
+    return _top_of("The commonest changes of mind", "Every change of mind", rows)
+
+
+def _top_of(top: str, whole: str, rows: Sequence[Row]) -> list[Table]:
+    """The first few rows, and all of them folded."""
+    return (
+        [Table(top, rows[: _MOST_OPEN_ROWS - 1]), cut_short(whole, rows)]
+        if rows[_MOST_OPEN_ROWS:]
+        else [Table(whole, rows)]
+    )
 
 
 def _stance_plot(name: str, title: str, caption: str, bars: Sequence[tuple[str, str, Sequence[Stance]]]) -> Plot:
@@ -223,20 +234,21 @@ def _share_cells(share: Share) -> Row:
     return {"share": UserString(percent(share.value)), "95% interval": span(share.low, share.high, ".0%")}
 
 
-def _tests(found: Sequence[Difference]) -> list[Table]:
+def _tests(title: str, verdict: str, found: Sequence[Difference]) -> Section:
     """The clearest come first."""
     one_pair = len({(each.test.a, each.test.b) for each in found}) == 1
     several_levels = len({each.level for each in found}) > 1
     rows: list[Row] = []
     for each in found:
-        test, form = each.test, "z.0%" if sentences.is_a_share(each.test.metric) else "z.3f"
+        test = each.test
         a, b = (UserString(sentences.amount(test.metric, mean)) for mean in (test.c_a, test.c_b))
+        scale, form = (100, "z.1f") if sentences.is_a_share(test.metric) else (1, "z.3f")
+        difference, low, high = (None if x is None else scale * x for x in (test.difference, test.low, test.high))
         rows.append(
-            {"what": sentences.measure(test.metric), **({"level": each.level} if several_levels else {})}
+            {"what": sentences.measure(test.metric) + (f", on {each.level}" if several_levels else "")}
             | ({f"in {test.a}": a, f"in {test.b}": b} if one_pair else {"a": test.a, "b": test.b, "in a": a, "in b": b})
-            | {"difference": figure(test.difference, form), "95% interval": span(test.low, test.high, form)}
+            | {"difference": figure(difference, form), "95% interval": span(low, high, form)}
             | {"p": p_value(test.p), "p, Holm": p_value(test.p_holm)}
         )
-    if not rows[_MOST_UNFOLDED:]:
-        return [Table("", rows)]
-    return [Table("The clearest differences", rows[:4]), cut_short(f"All {len(rows):,} tests", rows)]
+    tables = _top_of("The clearest differences", "Every test", rows)
+    return Section(title, [verdict, _UNITS], tables=tables, folded=[Section("How the test works", [_METHOD])])

@@ -1,5 +1,6 @@
 """What a report says in words. Each sentence is made from the records that fill its tables."""
 
+import re
 from collections.abc import Sequence
 
 from evenhand.choices.contrasts import Difference
@@ -27,8 +28,9 @@ def size(entries: Sequence[Entry], levels: int) -> str:
     return f"In all: {runs}, by {counted(len(players), 'player')}." if players else f"In all: {runs}."
 
 
-def most_chosen(tally: Tally, where: str) -> str:
-    """`where` starts the sentence, as in "In control"."""
+def most_chosen(tally: Tally, where: str = "") -> str:
+    """`where` starts the sentence, as in "In control". By default it names the level."""
+    where = where or f"On “{title(tally)}”"
     first, noun = tally.chosen[0], _noun(tally)
     gave = _gave(first.allocation)
     if first.follows and first.nearest:
@@ -42,7 +44,7 @@ def most_chosen(tally: Tally, where: str) -> str:
         return f"{where}, all {first.share.of:,} {noun} {gave}."
     if first.share.value > 0.5:
         return f"{where}, most {noun} ({_of(first.share)}) {gave}."
-    return f"{where}, no allocation had a majority. The commonest ({_of(first.share)} {noun}) {gave}."
+    return f"{where}, the largest group ({_of(first.share)} {noun}) {gave}."
 
 
 def commonest_type(stances: Sequence[Stance]) -> str:
@@ -65,7 +67,8 @@ def verdict(who: str, found: Sequence[Difference], names: dict[str, str] | None 
     clearest, test = found[0], found[0].test
     p = f"Holm's p {'' if test.p_holm < 0.001 else '= '}{p_value(test.p_holm)}"
     if test.p_holm >= SIGNIFICANT:
-        return f"There is no clear difference between {who} (the lowest {p})."
+        despite = ", once the number of tests is allowed for" if test.p < SIGNIFICANT else ""
+        return f"There is no clear difference between {who}{despite} (the lowest {p})."
     a, b = ((names or {}).get(side, f"in {side}") for side in (test.a, test.b))
     where = f"on “{title(clearest.tallies[0])}”, " if len(clearest.tallies) == 1 else ""
     means = f"{amount(test.metric, test.c_a)} {a} and {amount(test.metric, test.c_b)} {b}"
@@ -107,14 +110,17 @@ def _noun(tally: Tally) -> str:
 def _gave(allocation: Allocation) -> str:
     if allocation.is_empty:
         return "gave nothing"
-    alike = len(allocation.counts) == 1 < len(allocation.level.resources)
-    gifts = [
-        f"{len(bundle) if alike else allocation.text_of(name)} to {name}"
-        for name, bundle in allocation.bundles.items()
-        if bundle
-    ]
-    return (
-        f"gave {in_words(gifts)}"
-        if len(", ".join(gifts)) <= _LONGEST and len(gifts) <= 6
-        else "made the same allocation"
-    )
+    gifts = [f"{_bundle(allocation, name)} to {name}" for name, bundle in allocation.bundles.items() if bundle]
+    if len(gifts) > 6 or len(", ".join(gifts)) > _LONGEST:
+        return "made the same allocation"
+    return f"gave {in_words(gifts)}"
+
+
+def _bundle(allocation: Allocation, receiver: str) -> str:
+    """As its drawing shows it: there, a ball with no name of its own has only its value."""
+    level, bundle = allocation.level, allocation.bundles[receiver]
+    if len(allocation.counts) == 1 < len(level.resources):
+        return str(len(bundle))
+    if not level.tastes_differ and all(re.fullmatch(r"ball-\d+", one.name) and not one.kind for one in bundle):
+        return " + ".join(f"{resource.value:g}" for resource in bundle)
+    return allocation.text_of(receiver)
