@@ -15,6 +15,7 @@ from evenhand.choices.contrasts import (
 )
 from evenhand.choices.crowd import Crowd
 from evenhand.choices.entries import Entry, grouped
+from evenhand.reports.estimates import SIGNIFICANT
 from game.metrics import TIE
 from game.scores import Score
 from levels.userfiles.wording import counted
@@ -46,15 +47,16 @@ class Findings:
 
     @property
     def headline(self) -> str:
-        """Each line is a paragraph."""
-        crowd, said = self.crowd, [" ".join(self.most_chosen)]
-        if crowd.types:
-            said.append(sentences.commonest_type(crowd.type_stances))
-        if self.conditions:
-            said.append(sentences.verdict("the conditions", self.conditions))
-        if self.twins:
-            said.append(self.on_twins(self.twins))
-        return "\n".join([*said, self.size])
+        """Each line is a paragraph. A clear difference comes first."""
+        said = [" ".join(self.most_chosen)]
+        if self.crowd.types:
+            said.append(sentences.commonest_type(self.crowd.type_stances))
+        verdicts = (
+            [(self.conditions[0], sentences.verdict("the conditions", self.conditions))] if self.conditions else []
+        )
+        verdicts += [(self.twins[0], self.on_twins(self.twins))] if self.twins else []
+        clear = [text for clearest, text in verdicts if clearest.test.p_holm < SIGNIFICANT]
+        return "\n".join([*clear, *said, *(text for _, text in verdicts if text not in clear), self.size])
 
     def on_twins(self, found: Sequence[Difference]) -> str:
         names = {tally.name: f"on “{sentences.title(tally)}”" for tally in self.crowd.tallies.values()}

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias, get_args
 
 from evenhand.choices import players
 from evenhand.choices.anonymity import without_names
-from evenhand.choices.entries import Entry, entry_of, grouped
+from evenhand.choices.entries import Entry, entry_of
 from evenhand.choices.hand_ins import logs_among
 from evenhand.choices.players import Attempt
-from evenhand.choices.table import ChoicesTable
+from evenhand.choices.table import ChoicesTable, spellings
 from evenhand.names.levels import find_level
 from evenhand.names.metrics import MetricLike, find_metric, scores_with
 from evenhand.names.zips import Found
@@ -24,7 +24,7 @@ from levels.level import Level
 from levels.userfiles.errors import InputError, brief, suggest
 from levels.userfiles.paths import PathLike, listed
 from levels.userfiles.reading import folded, tidy
-from levels.userfiles.wording import counted, in_words
+from levels.userfiles.wording import counted
 from recorder.log import Log
 
 Runs: TypeAlias = Log | TableLike | Iterable[Log | TableLike]
@@ -181,14 +181,14 @@ def _in_conditions(entries: list[Entry], by: str | None, found: Gathered) -> lis
         return entries
     key = folded(str(by))
     headings = dict.fromkeys(heading for entry in entries for heading in entry.columns or ())
-    spellings = [heading for heading in headings if folded(heading) == key]
-    if not spellings and key not in _KEYS:
+    written = [heading for heading in headings if folded(heading) == key]
+    if not written and key not in _KEYS:
         hint = suggest(key, [*headings, *_KEYS[:2]])
         raise InputError(f"--by takes level, provider or a column of a table, and {brief(by)} is none of them. {hint}")
-    found.by = spellings[0] if spellings else key
+    found.by = written[0] if written else key
 
     def condition(entry: Entry) -> str:
-        for heading in spellings:
+        for heading in written:
             if entry.columns and heading in entry.columns:
                 return unless_na(entry.columns[heading])
         if key == "level":
@@ -196,12 +196,7 @@ def _in_conditions(entries: list[Entry], by: str | None, found: Gathered) -> lis
         return (key in _KEYS and getattr(entry, key)) or ""
 
     entries = [replace(entry, condition=condition(entry)) for entry in entries]
-    found.warnings += [
-        f"{found.by}: {in_words([repr(name) for name in alike])} count as different values. "
-        "If they are one, write it one way."
-        for alike in grouped(dict.fromkeys(entry.condition for entry in entries), folded).values()
-        if alike[1:]
-    ]
+    found.warnings += spellings(found.by, (entry.condition for entry in entries))
     return entries
 
 

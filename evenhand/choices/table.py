@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from evenhand.choices.crowd import Crowd
-from evenhand.choices.entries import Entry
+from evenhand.choices.entries import Entry, grouped
 from evenhand.names.levels import find_level
 from evenhand.names.logs import find_log
 from evenhand.names.zips import Found
@@ -51,6 +51,7 @@ class ChoicesTable:
             sheet.cells.get(name) if name not in ours else None
             for name in ("participant", "provider", "attempt", "reason")
         )
+        self.warnings += spellings("participant", people or ())
         for row, entry in runs:
             player = (people and unless_na(people[row])) or entry.player
             attempt = as_number(attempts[row]) if attempts else None
@@ -95,29 +96,32 @@ class ChoicesTable:
         def played(level: Level, allocation: Allocation) -> Entry:
             return read(Found(None, lambda: log_of(allocation.delivered(), HUMAN)))
 
-        known: dict[tuple[object, ...], Entry] = {}
-        runs, faults, blank = [], [], []
+        known: dict[tuple[object, ...], tuple[Entry, bool]] = {}
+        runs, faults, gaps = [], [], []
         for row, (level, *cells) in enumerate(zip(levels, *map(sheet.cells.__getitem__, columns), strict=True)):
             if self._wanted and level.name not in self._wanted:
                 continue
             if (key := (id(level), *cells)) not in known:
                 self._check_columns(level)
                 try:
-                    known[key] = played(level, self._allocation(level, dict(zip(columns, cells, strict=True))))
+                    bundles = self._bundles(level, dict(zip(columns, cells, strict=True)))
+                    allocation = Allocation.read(level, bundles)
+                    known[key] = played(level, allocation), _may_lack_a_bundle(allocation, bundles)
                 except InputError as error:
                     faults.append(str(sheet.fault(row, str(error))))
                     if len(faults) == _MOST_FAULTS:
                         break
                     continue
-            runs.append((row, known[key]))
-            if not any(map(unless_na, cells)):
-                blank.append(sheet.place(row))
+            entry, has_gap = known[key]
+            runs.append((row, entry))
+            if has_gap:
+                gaps.append(sheet.place(row))
         if faults:
             raise InputError("\n".join(faults))
-        if blank:
+        if gaps:
             self.warnings.append(
-                f"{sheet.name}: every bundle is empty in {counted(len(blank), 'row')} ({in_words(blank, 3)}). They "
-                "count as giving nothing. If the answers are missing, remove those rows."
+                f"{sheet.name}: an empty cell counts as nothing, so resources stay on the ground in "
+                f"{counted(len(gaps), 'row')} ({in_words(gaps, 3)}). If answers are missing, remove those rows."
             )
         return runs
 
@@ -151,15 +155,34 @@ class ChoicesTable:
                 f"receiver of {level.name}. The header has {brief(', '.join(self._sheet.headings.values()))}."
             )
 
-    def _allocation(self, level: Level, cells: Mapping[str, str]) -> Allocation:
+    def _bundles(self, level: Level, cells: Mapping[str, str]) -> dict[str, str]:
         if not any(NA in (resource.name, resource.kind) for resource in level.resources):
             cells = {name: unless_na(cell) for name, cell in cells.items()}
         own = {folded(receiver.name) for receiver in level.receivers}
-        if strangers := [
-            self._sheet.headings[name] for name in cells if name not in own and cells[name] not in ("", "0")
-        ]:
-            raise InputError(f"{strangers[0]} is no receiver of {level.name}. Leave that cell empty.")
-        return Allocation.read(level, {name: cell for name, cell in cells.items() if name in own})
+        for name, cell in cells.items():
+            if name not in own and cell not in ("", "0"):
+                raise InputError(f"{self._sheet.headings[name]} is no receiver of {level.name}. Leave that cell empty.")
+        return {name: _without_exponent(cell) for name, cell in cells.items() if name in own}
+
+
+def _without_exponent(cell: str) -> str:
+    number = as_number(cell) if "e+" in cell.lower() else None
+    return cell if number is None else f"{number:g}"
+
+
+def _may_lack_a_bundle(allocation: Allocation, bundles: Mapping[str, str]) -> bool:
+    """Where bundles are numbers, people write 0 for nothing."""
+    are_numbers = len(allocation.counts) == 1
+    return bool(allocation.left) and not all(bundles.values()) and (are_numbers or not any(bundles.values()))
+
+
+def spellings(heading: str, cells: Iterable[str]) -> list[str]:
+    """A note for each value that is written in two ways."""
+    return [
+        f"{heading}: {in_words([repr(cell) for cell in alike])} count as different. If they are one, write it one way."
+        for alike in grouped(dict.fromkeys(cells), str.casefold).values()
+        if alike[1:]
+    ][:_MOST_FAULTS]
 
 
 def choices_table(entries: Iterable[Entry]) -> list[Row]:
