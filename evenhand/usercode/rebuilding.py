@@ -9,7 +9,6 @@ import gc
 import importlib
 import io
 import pickle
-from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from types import CellType, CodeType, FrameType, FunctionType, ModuleType
@@ -18,6 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 _PLAIN = {type(None), bool, int, float, complex, str, bytes}
+_CONTAINERS = {tuple, list, dict, set, frozenset}
 _MOST_ATTRIBUTES = 1_000
 
 
@@ -108,21 +108,24 @@ class Own:
         return set(map(id, self._parts([*self._globals, *self._others], {})))
 
     def _parts(self, things: Sequence[object], seen: dict[int, object]) -> Iterator[object]:
-        """All that the things hold, the nearest first. It does not go on into code, classes or modules."""
-        waiting: deque[Any] = deque(things)
-        while waiting:
-            if id(part := waiting.popleft()) in seen or id(part) in self._free:
-                continue
-            seen[id(part)] = part
-            yield part
-            kind, held = type(part), list[object]()
-            if kind is FunctionType:
-                held = [] if self._is_own(part) else [part.__closure__, part.__defaults__]
-            elif issubclass(kind, np.ndarray):  # the collector does not see into an array
-                held = np.asarray(part).ravel().tolist() if part.dtype.hasobject else []
-            elif not issubclass(kind, type | ModuleType | CodeType | FrameType):
-                held = gc.get_referents(part)
-            waiting += [one for one in held if type(one) not in _PLAIN]
+        """The objects that the things hold, the nearest first. It does not go on into code, classes or modules."""
+        layer: list[Any] = list(things)
+        while layer:
+            new = {id(part): part for part in layer if type(part) not in _PLAIN}
+            new = {key: part for key, part in new.items() if key not in seen and key not in self._free}
+            seen |= new
+            layer = gc.get_referents(*(part for part in new.values() if type(part) in _CONTAINERS))
+            for part in (part for part in new.values() if type(part) not in _CONTAINERS):
+                yield part
+                layer += self._held_by(part)
+
+    def _held_by(self, part: Any) -> list[object]:
+        kind = type(part)
+        if kind is FunctionType:
+            return [] if self._is_own(part) else [part.__closure__, part.__defaults__]
+        if issubclass(kind, np.ndarray):  # the collector does not see into an array
+            return list(np.asarray(part).ravel().tolist()) if part.dtype.hasobject else []
+        return [] if issubclass(kind, type | ModuleType | CodeType | FrameType) else gc.get_referents(part)
 
 
 def _function(code: CodeType, module: str, defaults: Any, keyword_defaults: Any, held: list[object]) -> FunctionType:

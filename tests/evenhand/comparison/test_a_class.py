@@ -65,7 +65,8 @@ def test_each_good_strategy_gets_what_run_gives_and_each_bad_one_is_named(write,
     assert len(errors) == len(BAD) and "Traceback" not in result.stderr
     for name, (_, message) in BAD.items():
         assert any(re.search(f"^Error: {name}.*{message}", error) for error in errors), name
-    (note,) = (line for line in result.stderr.splitlines() if line.startswith("Note"))
+    note, stops = (line for line in result.stderr.splitlines() if line.startswith("Note"))
+    assert "dee.csv in 2 of 2 runs" in stops
     assert all(name in note for name in ("train.py", "marks.csv", "helpers.py")) and not Path("trained").exists()
 
 
