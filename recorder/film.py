@@ -54,8 +54,8 @@ class Film:
     def draw_frame(self, frame: Frame, number: int) -> None:
         self.draw_moment(frame, *self.cut.at(number))
 
-    def draw_moment(self, frame: Frame, time: float, closing: float = 0.0, *, bundles: bool = False) -> None:
-        """The run at the second `time`; with `closing`, so many seconds into a still. `bundles`: who has got what."""
+    def draw_moment(self, frame: Frame, time: float, closing: float = 0.0, *, tallies: bool = False) -> None:
+        """The run at the second `time`; with `closing`, so many seconds into a still. `tallies` is as for Cues."""
         time, picture = min(time, self._log.duration), frame.image
         staging = self.staging(time)
         if time in self._stills:
@@ -64,7 +64,7 @@ class Film:
             self._painter.paint(picture, staging)
             if time in (self.cut.start, self.cut.end):
                 self._stills[time] = picture.copy()
-        for label in self._cues.labels(staging, closing, self._options.caption_at(time), bundles=bundles):
+        for label in self._cues.labels(staging, closing, self._options.caption_at(time), tallies=tallies):
             frame.lay(label.image, label.box.left, label.box.top)
 
     def staging(self, time: float) -> Staging:

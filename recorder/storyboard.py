@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from game.view.bundles import bundles_in_words
+from game.allocation import Allocation
 from game.view.captions import Style, number_disc, stacked, text_card
 from game.view.closeup import Closeup
-from game.view.cues import score_card
-from game.view.kinds import looks_of
+from game.view.kinds import sorts_of
+from game.view.last_card import LastCard
 from game.view.lettering import lettered_in
 from game.view.sketch import DARK, MUTED
 from levels.level import title_of
@@ -48,7 +48,7 @@ def storyboard(logs: Sequence[Log], labels: Sequence[str], options: Options, pap
                 for still, x, y in part.courts:
                     last = still is part.courts[-1][0]
                     closing = _GAIN_SHOWS if still.delivery else _ALL_IS_QUIET if last else 0
-                    film.draw_moment(court, still.time, closing, bundles=last)
+                    film.draw_moment(court, still.time, closing, tallies=last)
                     sheet.image.paste(court.image, (left + x, top + y))
             for image, across, down in part.words:
                 sheet.lay(image, left + across, top + down)
@@ -94,7 +94,9 @@ def _part(log: Log, label: str, options: Options, columns: int, unit: float, top
 
     if not options.plain:
         whole = columns * (width + gap) - gap
-        scores = score_card(log, unit) if stills[-1].time == log.duration else Image.new("RGBA", (0, 0))
+        scores = Image.new("RGBA", (0, 0))
+        if stills[-1].time == log.duration:
+            scores = LastCard(log).fitted((width, 200 * unit), unit)
         room = whole - scores.width - gap if columns > 1 else whole
         level = text(title_of(log.level), Style(21, MUTED), room)
         title = stacked([text(label, Style(32, DARK, bold=True), room), level])
@@ -123,7 +125,7 @@ def _part(log: Log, label: str, options: Options, columns: int, unit: float, top
 
 def _heading(log: Log, still: Still) -> str:
     if delivery := still.delivery:
-        return f"{still.time:.1f} s: {looks_of(log.level)[delivery.resource].label} to {delivery.receiver}"
+        return f"{still.time:.1f} s: {sorts_of(log.level)[delivery.resource].name} to {delivery.receiver}"
     if still.time == log.duration:
         return f"{still.time:.1f} s: the end"
     return f"{still.time:g} s" if still.time else "The start"
@@ -132,7 +134,7 @@ def _heading(log: Log, still: Still) -> str:
 def _lines(log: Log, still: Still, options: Options, *, last: bool) -> list[str]:
     over = still.time == log.duration and not still.delivery
     lines = [options.caption_at(still.time), "" if over else log.why_at(still.time) or ""]
-    if last:
-        got = bundles_in_words(log.level, [d for d in log.deliveries if d.time <= still.time + 1e-9])
-        lines.append(f"So far: {got}" if still.time < log.duration else f"In all: {got}")
+    if last and still.time < log.duration:  # else the last card says it
+        pairs = ((d.resource, d.receiver) for d in log.deliveries if d.time <= still.time + 1e-9)
+        lines.append(f"So far: {Allocation.of_pairs(log.level, pairs)}.")
     return [line for line in lines if line]

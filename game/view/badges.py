@@ -1,4 +1,4 @@
-"""The little pictures that cues are made of: name tags, values, the clock and the scores."""
+"""The little pictures that cues are made of: name tags, values and the clock."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,6 @@ from game.view.sketch import ALARM, CARD, DARK, GOLD, LIGHT, MUTED, PANEL, PURPL
 
 POINTER = 5
 _LINE = 18
-_HEADINGS = {"sd": "1 \u2212 SD", "gc": "1 \u2212 Gini"}  # "SD 1.000" would read as very unequal
 
 
 class TagStyle(NamedTuple):
@@ -113,22 +112,6 @@ def title_card(
         badge.text(16, baseline, line, size, ink, bold=bold)
     badge.text((clock_at + width - 16) / 2, 35, minutes(seconds), 28, ALARM if urgent else DARK, "m", bold=True)
     badge.gauge(clock_at, 43, width - 16, 49, min(seconds / limit, 1), ALARM if urgent else TEAL, (214, 220, 206, 255))
-    return badge.image()
-
-
-@remembered(4)
-def score_card(scores: Sequence[tuple[str, float | None]], metrics: int, unit: float, rows: int) -> Image.Image:
-    """The first `metrics` scores are fairness metrics. They have another colour, and in one row a line after them."""
-    step, columns, apart = 72, math.ceil(len(scores) / rows), 12 if rows == 1 else 0
-    badge = Sketch(step * columns + 20 + apart, 12 + 50 * rows, unit, CARD, 14)
-    if apart:
-        badge.bar(15.5 + step * metrics, 12, 16.5 + step * metrics, 50, (196, 204, 190, 255), 0)
-    for index, (key, value) in enumerate(scores):
-        is_metric, (row, column) = index < metrics, divmod(index, columns)
-        x, y = 10 + step * (column + 0.5) + (0 if is_metric else apart), 50 * row
-        badge.text(x, y + 23, _HEADINGS.get(key, key.upper()) if is_metric else key, 15, MUTED, "m")
-        number = "\u2013" if value is None else f"{value:.3f}"
-        badge.text(x, y + 48, number, 23, TEAL if is_metric else DARK, "m", bold=True)
     return badge.image()
 
 

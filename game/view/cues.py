@@ -9,28 +9,23 @@ from PIL import Image
 
 from assets.mesh import Array
 from game.run import Run
-from game.scores import scores_of
 from game.view import badges
 from game.view.board import Board, Label, Spot
-from game.view.bundles import place_bundles
 from game.view.cameras import Size
 from game.view.captions import CAPTION, WHY, Style, text_card
 from game.view.kinds import has_cards
+from game.view.last_card import LastCard
 from game.view.markers import place_markers
 from game.view.playback import ease
 from game.view.staging import Staging
 from game.view.tags import Tags
+from game.view.tallies import place_tallies
 from game.view.viewpoint import Box
 from levels.level import title_of
 
-_METRICS = 5
 _STILL_READABLE = 0.35  # of the area that a caption has at its usual size
 _USUAL_PAN = (0.07, 0.02)  # of the picture, to the sides and downwards
 _BESIDE_THE_TITLE = 780  # units that the clock, the scores and the margins take in one row
-
-
-def score_card(run: Run, unit: float, rows: int = 1) -> Image.Image:
-    return badges.score_card(tuple(scores_of(run).items()), _METRICS, unit, rows)
 
 
 class Cues:
@@ -46,16 +41,16 @@ class Cues:
         self._title_room = size[0] / self._unit - (_BESIDE_THE_TITLE if in_one_row else 160)
         self._title_share = 1.0
         if self._with_cards:
-            self._scores = score_card(run, self._unit)
+            self._last_card = self._fit_the_last_card(opening)
             self._fit_the_title(opening)
             self._where_balls_can_be = _where_balls_can_be(opening, size)
-        self._bundle_unit = panel_unit or self._unit
+        self._tally_unit = panel_unit or self._unit
         self._tags = Tags(size, opening, lambda board: self._cards(board, opening, 1), plain=plain, unit=panel_unit)
 
     def labels(
-        self, staging: Staging, closing: float = 0.0, caption: str = "", *, bundles: bool = False
+        self, staging: Staging, closing: float = 0.0, caption: str = "", *, tallies: bool = False
     ) -> list[Label]:
-        """`closing` is the number of seconds since the picture stood still. `bundles` shows who has got what."""
+        """`closing` is the number of seconds since the picture stood still. `tallies` adds those to a plain picture."""
         board, run, time = Board(self._size, staging.hats()), self._run, staging.moment.time
         self._cards(board, staging, closing if time >= run.duration else 0)
         if self._with_cards:
@@ -67,8 +62,8 @@ class Cues:
             place_markers(board, staging, 0.9 * self._unit, values=True)
         deliveries = [delivery for delivery in run.deliveries if delivery.time <= time + 1e-9]
         self._tags.place(board, staging, deliveries, time + closing)
-        if bundles:
-            place_bundles(board, staging, deliveries, 0.9 * self._bundle_unit, plain=self._plain)
+        if tallies and self._plain:
+            place_tallies(board, staging, deliveries, 0.9 * self._tally_unit, plain=True)
         return board.labels
 
     def _title_card(self, seconds: int) -> Image.Image:
@@ -89,6 +84,16 @@ class Cues:
                 return
         self._title_room = widest
 
+    def _fit_the_last_card(self, opening: Staging) -> Image.Image:
+        """It goes below the receivers and their tallies. If they leave too little room, it goes beside the clock."""
+        (width, height), edge, unit = self._size, self._edge, self._unit
+        feet = max(body.bottom for body in opening.bodies()) + _USUAL_PAN[1] * height + 45 * unit
+        below = 0.24 * height if opening.view.behind else min(height - edge - feet, 0.3 * height)
+        self._card_on_top = below < 75 * unit
+        if self._card_on_top:
+            return LastCard(self._run).fitted((width / 2, 84 * unit), unit, allocation=False)
+        return LastCard(self._run).fitted((width - 2 * edge, below), unit)
+
     def _cards(self, board: Board, staging: Staging, closing: float) -> None:
         if not self._with_cards:
             return
@@ -100,12 +105,10 @@ class Cues:
             card = badges.faded(card, ease(gap, 0, 2 * edge))
         board.place("clock", card, [Spot(edge, edge)])
         if closing:
-            card = badges.faded(self._scores, ease(closing, 0, 0.3))
-            left = width - edge - card.width
-            spots = [Spot(left, edge), Spot(left, height - edge - card.height)]
-            if has_cards(self._run.level) or staging.view.behind:  # the receivers' cards or a caption need the top
-                spots.reverse()
-            board.place("scores", card, spots)
+            card = badges.faded(self._last_card, ease(closing, 0, 0.3))
+            left, top = width - edge - card.width, height - edge - card.height
+            spots = [Spot((left + edge) / 2, top), Spot(left, top), Spot(left, edge)]
+            board.place("scores", card, spots[::-1] if self._card_on_top else spots)
 
     def _words(self, board: Board, staging: Staging, about: str, text: str, style: Style) -> None:
         """They are never left out, and cover a ball or a hat only if the picture has no other room."""

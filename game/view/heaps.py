@@ -14,7 +14,6 @@ from game.view.kinds import Sort, sorts_of
 from game.view.picture import FAINT, INK, PURPLE, WHITE, Point, Polygon, Shape, Text, cut_to, dot, ink_of, width_of
 from levels.level import Level
 
-_MOST_IN_A_HEAP = 8  # more are counted, since nobody sees their number at a glance
 _BALL, _RIM, _SHINE = map(ink_of, (palette.BALL, palette.BALL * 0.76, palette.mix(palette.BALL, palette.WHITE, 0.45)))
 
 
@@ -42,7 +41,7 @@ class Rows(NamedTuple):
         for start, line, (sort, _), drawn, words in self.pieces:
             x, y, diameter = left + start, top + (line + 0.5) * (self.ball + 2), _diameter(sort, self.ball)
             for index in range(drawn):
-                shapes += ball_shapes(x + (diameter + 1) * index + diameter / 2, y, diameter, sort)
+                shapes += _ball(x + (diameter + 1) * index + diameter / 2, y, diameter, sort)
             if words:
                 at = x + (diameter + 1) * drawn + 3, y + 0.23 * self.ball
                 shapes.append(Text(*at, words, _text(self.ball), INK if drawn else FAINT))
@@ -56,22 +55,30 @@ def heaps_in(level: Level, names: Iterable[str]) -> tuple[Heap, ...]:
     return tuple(Heap(sort, counts[sort]) for sort in sorted(counts))
 
 
-def laid_out(heaps: tuple[Heap, ...], room: float, ball: float, *, lines: int = 1, named: bool = True) -> Rows:
-    """Each ball is drawn if they all fit in one row, and otherwise they are counted. What `lines` rows cannot hold
-    is summed up at the end. Unless they are `named`, only counts stand beside the balls."""
+def laid_out(
+    heaps: tuple[Heap, ...], room: float, ball: float, *, lines: int = 1, named: bool = True, most: int = 8
+) -> Rows:
+    """Each ball is drawn if they all fit in one row, but a heap of more than `most` is counted.
+
+    What `lines` rows cannot hold is summed up at the end. Unless they are `named`, only counts stand beside the balls.
+    """
     needed = named and any(heap.sort.needs_its_name for heap in heaps)
     for with_names in (named, needed):
-        rows = _flowed(heaps, math.inf, ball, 1, _MOST_IN_A_HEAP, with_names)
+        rows = _flowed(heaps, math.inf, ball, 1, most, with_names)
         if rows.width <= room:
             return rows
     return _flowed(heaps, room, ball, lines, 1, needed)
 
 
-def ball_shapes(x: float, y: float, diameter: float, sort: Sort) -> list[Shape]:
-    radius = diameter / 2
+def lettered_ball(x: float, y: float, diameter: float, letter: str) -> list[Shape]:
+    size = (0.76 if len(letter) == 1 else 0.56) * diameter
+    return [dot(x, y, diameter / 2, PURPLE), Text(x, y + 0.33 * size, letter, size, WHITE, "m", bold=True)]
+
+
+def _ball(x: float, y: float, diameter: float, sort: Sort) -> list[Shape]:
     if sort.letter:
-        size = (0.72 if len(sort.letter) == 1 else 0.56) * diameter
-        return [dot(x, y, radius, PURPLE), Text(x, y + 0.33 * size, sort.letter, size, WHITE, "m", bold=True)]
+        return lettered_ball(x, y, diameter, sort.letter)
+    radius = diameter / 2
     shapes: list[Shape] = [dot(x, y, radius, _RIM), dot(x - 0.07 * radius, y - 0.09 * radius, 0.87 * radius, _BALL)]
     if not sort.pattern:
         shapes.append(dot(x - 0.32 * radius, y - 0.36 * radius, 0.22 * radius, _SHINE))

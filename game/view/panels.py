@@ -11,7 +11,7 @@ from game.run import Run
 from game.view import badges
 from game.view.captions import Style, stacked, text_card
 from game.view.closeup import Closeup
-from game.view.cues import score_card
+from game.view.last_card import LastCard
 from game.view.playback import ease
 from game.view.sketch import CLEAR, DARK, LIGHT, MUTED
 from game.view.viewpoint import Box, Size
@@ -106,11 +106,11 @@ class Panels:
         self._unit = unit = _unit_above(cell, self._size)
         edge = round(8 * unit)
         headings = self._headings(labels, (width - round(100 * unit), height // 5), 30)
-        room = Box(edge, 0, width - edge, height // 6)
+        room = Box(edge, 0, width - edge, height // 5)
         self._words = [_Words(*pair) for pair in zip(headings, self._scores(room, 1.1 * unit), strict=True)]
         whys = [self._why(why.text, room) for run in self._runs for why in run.whys]
         header = max(heading.height for heading in headings) + edge
-        footer = max(card.height for card in [self._words[0].scores, *whys]) + 2 * edge
+        footer = max(card.height for card in [*(words.scores for words in self._words), *whys]) + 2 * edge
         wide, tall = _court_in((width, height - header - footer), shape)
         self._heading_at, self._clock_at = (edge, edge // 2), (width - edge, edge // 2)
         self._notes = room._replace(top=header + tall + edge, bottom=header + tall + edge + room.bottom)
@@ -147,12 +147,8 @@ class Panels:
         ]
 
     def _scores(self, room: Box, largest_unit: float) -> list[Image.Image]:
-        """In as many rows as makes them largest."""
-        sizes = {rows: score_card(self._runs[0], 1, rows).size for rows in (1, 2, 4)}
-        width, height = room.right - room.left, room.bottom - room.top
-        units = {rows: min(width / size[0], height / size[1], largest_unit) for rows, size in sizes.items()}
-        rows = max(units, key=units.__getitem__)
-        return [score_card(run, units[rows], rows) for run in self._runs]
+        size = room.right - room.left, room.bottom - room.top
+        return [LastCard(run).fitted(size, largest_unit) for run in self._runs]
 
     def _clock(self, time: float) -> Image.Image:
         return text_card(badges.minutes(int(time + 1e-9)), Style(32, self._ink, bold=True), self._size, self._unit)

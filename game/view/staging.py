@@ -68,6 +68,10 @@ class Staging:
     def bodies(self) -> list[Box]:
         return self.view.boxes(self._feet + _BODY)
 
+    def provider_box(self) -> Box:
+        spheres = [(*self.moment.position, height, 0.35) for height in (0.35, figures.PROVIDER_HEIGHT - 0.35)]
+        return self.view.boxes(np.array([spheres]))[0]
+
     def ball_boxes(self) -> list[Box]:
         return self.view.boxes(self._ball_spheres()[:, :1])
 

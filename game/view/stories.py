@@ -5,11 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from assets.figures import PROVIDER_HEIGHT
-from assets.mesh import Array
 from game.view.board import Board, Spot, spot_at, spots_round
 from game.view.cameras import PAN_WITH_CARDS, Size
-from game.view.kinds import Look, looks_of, worths_need_showing
+from game.view.kinds import Look, looks_of, sorts_of, worths_need_showing
 from game.view.staging import Staging
 from game.view.story_card import CardStyle, Column, card_size, story_card
 from game.view.viewpoint import Box
@@ -31,6 +29,7 @@ class Stories:
         level = opening.level
         self._size, self._plain, self._looks = size, plain, looks_of(level)
         self._kinds = list(dict.fromkeys(self._looks.values())) if worths_need_showing(level) else []
+        self._letters = {} if plain else {self._looks[name]: sort.letter for name, sort in sorts_of(level).items()}
         self._most = max((worth for look in self._kinds for worth in look.worths), default=0) or 1.0
         self._largest = max(look.radius for look in self._looks.values())
         told = [index for index, receiver in enumerate(level.receivers) if receiver.note or self._kinds]
@@ -45,7 +44,8 @@ class Stories:
         if staging.view.behind and style.unit > _SMALLEST_TEXT:
             style = style._replace(unit=max(_IN_A_CHASE * style.unit, _SMALLEST_TEXT))
         receivers, bodies, look = staging.level.receivers, np.array(staging.bodies()), self._looks.get(ball or "")
-        better_clear = np.concatenate([bodies, _provider(staging)]) if staging.view.behind else bodies
+        # A chase camera keeps the provider in the middle, where a card would hide it for a long time.
+        better_clear = np.vstack([bodies, staging.provider_box()]) if staging.view.behind else bodies
         for index in sorted(self._told, key=lambda index: not all_fit and receivers[index].name != receiver):
             note, columns = receivers[index].note, self._columns(index, style, look)
             if not (board.holds(board.hats[index]) and (note or columns)):
@@ -64,6 +64,7 @@ class Stories:
                 look.worths[index] / self._most,
                 f"+{look.worths[index]:.2g}" if look.worths[index] < 0.01 else f"+{look.worths[index]:.2f}",
                 None if lit is None else look == lit,
+                self._letters.get(look, "") if look.pattern else "",
             )
             for look in shown
         )
@@ -142,12 +143,6 @@ def _figure(board: Board, staging: Staging, body: Box, index: int) -> Box:
     tags = [label.box for label in board.labels if label.about == name]
     boxes = np.array([hat, (hat.left, hat.top, hat.right, body[3]), *tags])
     return Box(*boxes[:, :2].min(0), *boxes[:, 2:].max(0))
-
-
-def _provider(staging: Staging) -> Array:
-    """The provider's box. A chase camera keeps it in the middle, where a card would hide it for a long time."""
-    spheres = [(*staging.moment.position, height, 0.35) for height in (0.35, PROVIDER_HEIGHT - 0.35)]
-    return np.array(staging.view.boxes(np.array([spheres])))
 
 
 def _with_a_gap(spot: Spot, size: Size) -> Box:

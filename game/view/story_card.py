@@ -7,7 +7,9 @@ from PIL import Image
 
 from game.view import icons
 from game.view.badges import POINTER, draw_pointer
+from game.view.heaps import lettered_ball
 from game.view.lettering import remembered, text_width, wrapped
+from game.view.picture import paint
 from game.view.sketch import DARK, LIGHT, MUTED, PURPLE, Ink, Sketch
 
 _TEXT, _LINE, _PAD = 18, 20, 7
@@ -34,6 +36,8 @@ class Column(NamedTuple):
     number: str
     lit: bool | None
     """Whether this ball is held or pointed at. None if no ball is."""
+    letter: str = ""
+    """It takes the place of the pattern."""
 
 
 def card_size(style: CardStyle, note: str, columns: int) -> tuple[int, int]:
@@ -56,8 +60,12 @@ def story_card(style: CardStyle, note: str, columns: tuple[Column, ...], side: s
         if column.lit and len(columns) > 1:
             card.bar(x - step / 2, floor - _ARROW - _NUMBER * style.numbers - 2, x + step / 2, height - 4, _LIT, 7)
         _arrow(card, x, floor, column, numbers=style.numbers)
+        if column.letter:
+            paint(card, lettered_ball(x, floor + 2 + _BALL / 2, _BALL, column.letter))
     image = card.image()
     for x, column in zip(middles, columns, strict=True):
+        if column.letter:
+            continue
         ball = icons.ball(_BALL * max(column.size, 0.6), column.pattern, unit)
         left, top = (x + POINTER) * unit - ball.width / 2, (floor + 2 + _BALL / 2 + POINTER) * unit - ball.height / 2
         image.alpha_composite(ball, (round(left), round(top)))

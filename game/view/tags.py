@@ -1,4 +1,4 @@
-"""The labels that go with things in the scene: a tag and a card at each receiver, a value at each ball, a gain."""
+"""The labels that go with things in the scene: a receiver's tag, card, tally and gain, and a ball's value."""
 
 import math
 from collections import defaultdict
@@ -14,11 +14,12 @@ from game.view import badges
 from game.view.badges import TagStyle
 from game.view.board import Board, Spot, spots_round
 from game.view.cameras import Size
-from game.view.kinds import Look, has_cards
-from game.view.lettering import text_width, words_of
+from game.view.kinds import Look, has_cards, sorts_of
+from game.view.lettering import fitted, text_width, words_of
 from game.view.playback import ease
 from game.view.staging import Staging
 from game.view.stories import Stories
+from game.view.tallies import place_tallies
 from game.view.viewpoint import Box
 
 _GAIN_SECONDS = 1.5
@@ -66,6 +67,7 @@ class Tags:
             self._tags(board, staging, bodies, self._style)
         self._stories.place(board, staging, ball or pose.resource, receiver or pose.receiver)
         if self._style:
+            place_tallies(board, staging, deliveries, self._style.unit)
             self._gains(board, staging, bodies, deliveries, clock, self._style.unit)
             self._values(
                 board, staging, self._style.unit if staging.view.position == self._home.position else self._unit
@@ -121,18 +123,24 @@ class Tags:
     def _gains(
         self, board: Board, staging: Staging, bodies: Array, deliveries: Sequence[Delivery], clock: float, unit: float
     ) -> None:
-        """Above the receiver's tag, or else at their feet. At the side, a gain would seem to be a neighbour's."""
+        """It names the ball. It stands above the receiver's labels if it can, and never covers the provider."""
         for delivery in reversed(deliveries):
-            if not 0 < (age := (clock - delivery.time) / _GAIN_SECONDS) < 1:
+            if not -1e-9 <= (age := (clock - delivery.time) / _GAIN_SECONDS) < 1:
                 continue
             index = [receiver.name for receiver in staging.level.receivers].index(delivery.receiver)
-            hat, feet = board.hats[index], bodies[index, 3]
-            gain, rise = badges.gain_tag(f"+{delivery.value:.3g}", unit), round(10 * unit)
+            hat, feet, sort = board.hats[index], bodies[index, 3], sorts_of(staging.level)[delivery.resource]
+            words = f"{fitted(sort.name, 26, unit, 200)}  " if sort.name != f"{delivery.value:.3g}" else ""
+            gain, rise = badges.gain_tag(f"{words}+{delivery.value:.3g}", unit), round(10 * unit)
             rising = Image.new("RGBA", (gain.width, gain.height + rise))
-            rising.paste(badges.faded(gain, ease(age, 0, 0.07) * ease(age, 1, 0.75)), (0, round(rise * (1 - age) ** 3)))
-            above = [label.box.top for label in board.labels if label.about == delivery.receiver][:1]
-            tops = [top - rising.height for top in above if top < hat.top] + [feet + k * rise for k in range(-1, 8)]
-            board.place("gain", rising, (Spot((hat.left + hat.right - gain.width) / 2, top) for top in tops))
+            rising.paste(badges.faded(gain, ease(age, 1, 0.75)), (0, round(rise * (1 - age) ** 3)))
+            above = [label.box.top for label in board.labels if label.about == delivery.receiver]
+            left, stepping = hat.middle[0] - gain.width / 2, (feet + k * rise for k in range(-1, 16))
+            spots = chain(
+                (Spot(left, top - rising.height) for top in above if top < hat.top),
+                spots_round(hat, rising.size, "WEN"),
+                (Spot(left, top) for top in stepping),
+            )
+            board.place("gain", rising, spots, np.array([staging.provider_box()]))
 
     def _values(self, board: Board, staging: Staging, unit: float) -> None:
         """A value covers no ball but its own. Equal balls of one kind share one, at whichever of them has room."""
@@ -158,11 +166,10 @@ class Tags:
             self._held_value(board, staging, held, lying, unit)
 
     def _held_value(self, board: Board, staging: Staging, box: Box, lying: Array, unit: float) -> None:
-        """Where the ball's worth differs, the receivers' cards show it instead."""
+        """Where the ball's worth differs, the receivers' cards show that, and its label is its name."""
         moment, name = staging.moment, staging.moment.pose.resource or ""
-        worth, *others = set(staging.looks[name].worths)
-        if board.shows(box) and not others and not (moment.pose.action == "hand-over" and moment.progress > 0.15):
-            tag = badges.value_tag(f"{worth:.3g}", unit)
+        if board.shows(box) and not (moment.pose.action == "hand-over" and moment.progress > 0.15):
+            tag = badges.value_tag(staging.looks[name].label or sorts_of(staging.level)[name].name, unit)
             board.place(name, tag, [*spots_round(box, tag.size, "NEW", gap=2), _on(box, tag)], lying)
 
 

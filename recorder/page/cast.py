@@ -6,7 +6,8 @@ from assets.patterns import pattern
 from game.clock import to_ticks
 from game.ledger import Ledger, ledgers_of
 from game.run import Run
-from game.view.kinds import looks_of, worths_need_showing
+from game.view.kinds import looks_of, sorts_of, worths_need_showing
+from game.view.picture import ink_of
 from game.view.sketch import symbol_corners
 from levels.level import Level
 from recorder.page.tables import Json
@@ -17,7 +18,8 @@ def cast_of(level: Level) -> Json:
     groups, looks = level.groups, looks_of(level)
     numbers = {look: index for index, look in enumerate(dict.fromkeys(looks.values()))}
     largest, most = max(look.radius for look in numbers), max(max(look.worths) for look in numbers) or 1
-    differ = worths_need_showing(level)
+    differ, sorts = worths_need_showing(level), sorts_of(level)
+    letters = {looks[name]: sort.letter for name, sort in sorts.items()}
     return {
         "receivers": [
             {
@@ -30,12 +32,22 @@ def cast_of(level: Level) -> Json:
             for receiver in level.receivers
         ],
         "balls": [
-            {"name": ball.name, "look": numbers[looks[ball.name]], "arrives": to_ticks(ball.arrives)}
+            {
+                "name": ball.name,
+                "look": numbers[looks[ball.name]],
+                "sort": sorts[ball.name].place,
+                "arrives": to_ticks(ball.arrives),
+            }
             for ball in level.resources
+        ],
+        "sorts": [
+            {"name": sort.name, "letter": sort.letter, "size": sort.size, "pattern": _pattern(sort.pattern)}
+            for sort in sorted(set(sorts.values()))
         ],
         "looks": [
             {
                 "label": look.label,
+                "letter": letters[look] if look.pattern else "",
                 "size": look.radius / largest,
                 "pattern": _pattern(look.pattern),
                 "worths": [{"gain": _gain(worth), "share": worth / most} for worth in look.worths] if differ else [],
@@ -85,7 +97,7 @@ def _pattern(number: int) -> Json | None:
         return None
     outlines, ink = pattern(number)
     path = "".join(f"M{' '.join(f'{x:.2f},{-y:.2f}' for x, y in outline.tolist())}z" for outline in outlines)
-    return {"path": path, "ink": f"#{bytes(round(255 * share) for share in ink.tolist()).hex()}"}
+    return {"path": path, "ink": ink_of(ink)}
 
 
 def _outline(group: int) -> str:

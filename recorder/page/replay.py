@@ -1,6 +1,7 @@
 """Logs as one web page that needs no other file."""
 
 import base64
+import functools
 import hashlib
 import html
 from collections.abc import Callable, Sequence
@@ -8,11 +9,12 @@ from string import Template
 from typing import NamedTuple
 
 from game.clock import to_seconds, to_ticks
-from game.scores import scores_of
+from game.view.allocations import picture_of
 from game.view.cameras import CAMERAS
+from game.view.last_card import heading_of, summary_of
 from game.view.playback import Playback
 from game.view.staging import Staging
-from levels.level import title_of
+from levels.level import Level, title_of
 from levels.userfiles.errors import InputError
 from recorder.log import Log
 from recorder.options import MOST_LOGS, Options
@@ -22,6 +24,7 @@ from recorder.page.stage import PageScene, tables_of
 from recorder.page.tables import Json, packed
 
 _SIDES, _DRAFT_SIDES = 28, 16
+_CARD_WIDTHS = 330, 560  # of the allocation, in a narrow panel and in a wide one
 
 
 class Page(NamedTuple):
@@ -41,7 +44,7 @@ def replay_page(
     if not 1 <= len(logs) <= MOST_LOGS:
         raise InputError(f"a page shows from 1 to {MOST_LOGS} logs, not {len(logs)}.")
     levels = list(dict.fromkeys(log.level for log in logs))
-    stages = [PageScene(level, _DRAFT_SIDES if options.draft else _SIDES) for level in levels]
+    stages, scenes = zip(*(_staged(level, _DRAFT_SIDES if options.draft else _SIDES) for level in levels), strict=True)
     runs = []
     for log, label in zip(logs, labels, strict=True):
         scene = levels.index(log.level)
@@ -50,7 +53,7 @@ def replay_page(
         if progress:
             progress(len(runs), len(logs))
     contents = {
-        "scenes": [stage.meshes() | cast_of(stage.level) for stage in stages],
+        "scenes": scenes,
         "runs": runs,
         "autoplay": autoplay,
         "font": base64.b64encode(FONTS["text"].read_bytes()).decode(),
@@ -65,6 +68,12 @@ def replay_page(
         contents=base64.b64encode(packed(contents)).decode(),
     )
     return Page(page, policy)
+
+
+@functools.lru_cache(maxsize=4)  # a class asks for many replays of a few levels
+def _staged(level: Level, sides: int) -> tuple[PageScene, Json]:
+    stage = PageScene(level, sides)
+    return stage, stage.meshes() | cast_of(level)
 
 
 def _filmed(log: Log, stage: PageScene, options: Options) -> Json:
@@ -88,10 +97,13 @@ def _filmed(log: Log, stage: PageScene, options: Options) -> Json:
 
 
 def _captions(log: Log, label: str) -> Json:
+    headline, scores = summary_of(log)
     return {
         "title": label,
         "level": title_of(log.level),
-        "scores": [(key, "\u2013" if value is None else f"{value:.3f}") for key, value in scores_of(log).items()],
+        "headline": headline,
+        "allocation": [picture_of(log, width, compact=True).svg() for width in _CARD_WIDTHS],
+        "scores": [(heading_of(key), number) for key, number in scores],
         "whys": [{"start": to_ticks(why.time), "end": to_ticks(why.until), "text": why.text} for why in log.whys],
     }
 

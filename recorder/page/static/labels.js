@@ -3,6 +3,7 @@ import { boxAt, holds, middleOf, overlap, spotsRound } from "./boxes.js";
 import { TICKS_A_SECOND, minutes } from "./clips.js";
 import { add, moveTo, write } from "./dom.js";
 import { Tags } from "./tags.js";
+import { Tallies } from "./tallies.js";
 
 /** @typedef {import("./boxes.js").Box} Box */
 
@@ -24,6 +25,7 @@ export class Labels {
     this.stage = stage;
     this.layer = Object.assign(add(stage.world, "div", "labels"), { ariaHidden: "true" });
     this.tags = new Tags(this.layer, stage, cues);
+    this.tallies = cues ? new Tallies(this.layer, stage) : undefined;
     this.values = cues ? balls.slice(0, MOST_VALUES).map(() => add(this.layer, "div", "value")) : [];
     this.gains = cues ? receivers.map(() => add(this.layer, "div", "gain")) : [];
   }
@@ -37,7 +39,8 @@ export class Labels {
   /** @param {Box[]} cards */
   arrange(cards) {
     this.cards = cards;
-    this.#setSize();
+    const letters = this.#setSize();
+    this.tallies?.arrange(letters);
     this.tags.arrange(cards);
   }
 
@@ -52,13 +55,33 @@ export class Labels {
     if (!stage.pan) this.tags.place(this.cards);
     const held = stage.scene.balls.findIndex((_, index) => stage.poses[`ball ${index}`][4] > 1);
     this.tags.show(satisfaction, stage.scene.balls[chosen < 0 ? held : chosen]?.look);
-    const recent = deliveries.filter((delivery) => delivery.tick <= tick && tick < delivery.tick + GAIN_TICKS);
-    this.gains.forEach((element, index) => {
-      const body = stage.box("body", index);
-      write(element, recent.findLast(({ receiver }) => receiver === index)?.gain ?? "");
-      element.style.translate = `calc(${middleOf(body)[0]}px - 50%) calc(${body[3]}px - 30%)`;
-    });
+    const made = deliveries.filter((delivery) => delivery.tick <= tick);
+    this.tallies?.show(made);
+    this.#showGains(made.filter((delivery) => tick < delivery.tick + GAIN_TICKS));
     if (this.values.length) this.#showValues(held, tick);
+  }
+
+  /**
+   * A gain names its ball. It stands above the receiver's tag, or else beside their hat, where the provider never is.
+   * @param {import("./clips.js").Delivery[]} recent
+   */
+  #showGains(recent) {
+    const { stage } = this;
+    const hats = stage.scene.receivers.map((_, index) => stage.box("hat", index));
+    const tags = this.tags.boxes.filter((box) => box !== undefined);
+    this.gains.forEach((element, index) => {
+      const delivery = recent.findLast(({ receiver }) => receiver === index);
+      if (!delivery) return write(element, "");
+      const { name } = stage.scene.sorts[stage.scene.balls[delivery.ball].sort];
+      write(element, `+${name}` === delivery.gain ? delivery.gain : `${name} ${delivery.gain}`);
+      const [size, hat, tag] = [[element.offsetWidth, element.offsetHeight], hats[index], this.tags.boxes[index]];
+      const above = spotsRound(tag && tag[1] < hat[1] ? tag : hat, size, "N", 2);
+      const spots = [...above, ...spotsRound(hat, size, "WEN", 2)].map(({ box }) => box);
+      const inside = spots.filter((box) => holds([0, 0, ...stage.size], box));
+      /** @param {Box[]} others */
+      const clearOf = (others) => inside.find((box) => !others.some((other) => overlap(box, other)));
+      moveTo(element, clearOf([...hats, ...tags, ...this.cards]) ?? clearOf([...hats, ...this.cards]) ?? inside[0]);
+    });
   }
 
   /**
@@ -69,7 +92,7 @@ export class Labels {
   #showValues(held, tick) {
     const { stage } = this;
     const hats = stage.scene.receivers.map((_, index) => stage.box("hat", index));
-    const taken = [...hats, ...this.cards, ...this.tags.boxes.filter((box) => box !== undefined)];
+    const taken = [...hats, ...this.cards, ...this.tags.boxes.filter((box) => box !== undefined), ...(this.tallies?.boxes ?? [])];
     const heaps = this.#heaps(held, tick);
     const lying = heaps.flatMap(({ boxes, sides }) => (sides.includes("S") ? boxes : []));
     this.values.forEach((element, index) => {

@@ -40,53 +40,78 @@ export const HAS_GPU = (() => {
   return !/swiftshader|llvmpipe|software|basic render/i.test(driver);
 })();
 
+const WAIT_FOR_CONTEXT = 2000; // milliseconds to wait for a lost context. iOS may never give it back
+
+/** One WebGL context, which it keeps alive. Several stages can share it, since a phone allows only a few. */
 export class Painter {
-  /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {Meshes} scene
-   */
-  constructor(canvas, scene) {
-    const gl = canvas.getContext("webgl", { antialias: HAS_GPU });
-    if (!gl?.getExtension("OES_element_index_uint")) throw new NoWebGL();
-    this.gl = gl;
-    const program = programFor(gl);
-    this.attributes = ["point", "texel", "colour"].map((name) => gl.getAttribLocation(program, name));
-    this.uniforms = Object.fromEntries(
-      ["pose", "lens", "opacity", "textured"].map((name) => [name, gl.getUniformLocation(program, name)]),
-    );
-    this.meshes = scene.meshes.map(({ points, colours, triangles }) => ({
-      points: bufferOf(gl, gl.ARRAY_BUFFER, numbersOf(points)),
-      colours: bufferOf(gl, gl.ARRAY_BUFFER, numbersOf(colours)),
-      triangles: bufferOf(gl, gl.ELEMENT_ARRAY_BUFFER, new Uint32Array(numbersOf(triangles))),
-      corners: 3 * triangles.rows,
-    }));
-    this.textures = scene.textures.map(({ width, pixels }) => textureOf(gl, width, new Uint8Array(numbersOf(pixels))));
-    for (const attribute of this.attributes) gl.enableVertexAttribArray(attribute);
-    gl.enable(gl.CULL_FACE);
-    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+  /** @type {(() => void)[]} Called when the context is lost, and when it is back. */
+  watchers = [];
+  timer = 0;
+
+  constructor() {
+    this.kit = kitOn(this.#newCanvas());
+  }
+
+  get canvas() {
+    return /** @type {HTMLCanvasElement} */ (this.kit.gl.canvas);
+  }
+
+  get isLost() {
+    return Boolean(this.timer) || this.kit.gl.isContextLost();
+  }
+
+  #newCanvas() {
+    const canvas = document.createElement("canvas");
+    canvas.addEventListener("webglcontextlost", (event) => {
+      if (canvas !== this.canvas || this.timer) return;
+      event.preventDefault(); // else the browser would never restore it
+      this.timer = setInterval(() => document.hidden || this.#recover(this.#newCanvas()), WAIT_FOR_CONTEXT);
+      for (const watcher of this.watchers) watcher();
+    });
+    canvas.addEventListener("webglcontextrestored", () => canvas === this.canvas && this.#recover(canvas));
+    return canvas;
+  }
+
+  /** @param {HTMLCanvasElement} canvas */
+  #recover(canvas) {
+    const old = this.canvas;
+    try {
+      this.kit = kitOn(canvas);
+    } catch (error) {
+      if (error instanceof NoWebGL) return; // the timer tries again
+      throw error;
+    }
+    if (canvas !== old) old.replaceWith(canvas);
+    clearInterval(this.timer);
+    this.timer = 0;
+    for (const watcher of this.watchers) watcher();
   }
 
   /**
+   * Fill the canvas.
+   * @param {Meshes} scene
    * @param {Posed[]} parts
    * @param {number[]} lens
    * @param {number[]} background
    */
-  paint(parts, lens, [red, green, blue, alpha] = [0, 0, 0, 0]) {
-    const { gl, uniforms } = this;
-    const [point, texel, colour] = this.attributes;
+  paint(scene, parts, lens, [red, green, blue, alpha] = [0, 0, 0, 0]) {
+    const { gl, uniforms, attributes, loaded } = this.kit;
+    const [point, texel, colour] = attributes;
+    const { meshes, textures } = loaded.get(scene) ?? load(gl, scene);
+    loaded.set(scene, { meshes, textures });
     const axes = new Float32Array(12);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clearColor(red, green, blue, alpha);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     gl.uniformMatrix4fv(uniforms.lens, false, lens);
     for (const { part, pose, opacity } of parts) {
-      const mesh = this.meshes[part.mesh];
+      const mesh = meshes[part.mesh];
       gl[part.flat ? "disable" : "enable"](gl.DEPTH_TEST);
       gl[part.translucent ? "enable" : "disable"](gl.BLEND);
       gl.uniform3fv(uniforms.pose, axes.map((_, k) => pose[k]));
       gl.uniform1f(uniforms.opacity, opacity);
       gl.uniform1i(uniforms.textured, Number(part.texture !== null));
-      if (part.texture !== null) gl.bindTexture(gl.TEXTURE_2D, this.textures[part.texture]);
+      if (part.texture !== null) gl.bindTexture(gl.TEXTURE_2D, textures[part.texture]);
       gl.bindBuffer(gl.ARRAY_BUFFER, mesh.points);
       gl.vertexAttribPointer(point, 3, gl.FLOAT, false, 20, 0);
       gl.vertexAttribPointer(texel, 2, gl.FLOAT, false, 20, 12);
@@ -119,6 +144,36 @@ export function lensOf(camera, [left, top, right, bottom]) {
       depth,
     ];
   });
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function kitOn(canvas) {
+  const gl = canvas.getContext("webgl", { antialias: HAS_GPU });
+  if (!gl?.getExtension("OES_element_index_uint")) throw new NoWebGL();
+  const program = programFor(gl);
+  const attributes = ["point", "texel", "colour"].map((name) => gl.getAttribLocation(program, name));
+  const uniforms = ["pose", "lens", "opacity", "textured"].map((name) => [name, gl.getUniformLocation(program, name)]);
+  for (const attribute of attributes) gl.enableVertexAttribArray(attribute);
+  gl.enable(gl.CULL_FACE);
+  gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+  /** @type {Map<Meshes, ReturnType<typeof load>>} */
+  const loaded = new Map();
+  return { gl, attributes, uniforms: Object.fromEntries(uniforms), loaded };
+}
+
+/**
+ * @param {WebGLRenderingContext} gl
+ * @param {Meshes} scene
+ */
+function load(gl, scene) {
+  const meshes = scene.meshes.map(({ points, colours, triangles }) => ({
+    points: bufferOf(gl, gl.ARRAY_BUFFER, numbersOf(points)),
+    colours: bufferOf(gl, gl.ARRAY_BUFFER, numbersOf(colours)),
+    triangles: bufferOf(gl, gl.ELEMENT_ARRAY_BUFFER, new Uint32Array(numbersOf(triangles))),
+    corners: 3 * triangles.rows,
+  }));
+  const textures = scene.textures.map(({ width, pixels }) => textureOf(gl, width, new Uint8Array(numbersOf(pixels))));
+  return { meshes, textures };
 }
 
 /** @param {WebGLRenderingContext} gl */

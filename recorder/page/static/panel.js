@@ -9,6 +9,8 @@ import { Stage } from "./stage.js";
  * @typedef {object} Captions
  * @property {string} title
  * @property {string} level
+ * @property {string} headline
+ * @property {string[]} allocation As SVG, narrow and wide.
  * @property {[string, string][]} scores
  * @property {{start: number, end: number, text: string}[]} whys
  */
@@ -29,13 +31,14 @@ export class Panel {
    * @param {Element} parent
    * @param {Run} run
    * @param {import("./stage.js").Scene} scene
+   * @param {import("./painter.js").Painter} [shared]
    */
-  constructor(parent, run, scene) {
+  constructor(parent, run, scene, shared) {
     this.run = run;
     this.clip = new Clip(run.clip);
     this.element = add(parent, "section", "run");
     const picture = Object.assign(add(this.element, "div", "stage"), { role: "img", ariaLabel: "The court" });
-    this.stage = new Stage(picture, scene, run.pan, () => this.arrange());
+    this.stage = new Stage(picture, scene, run.pan, () => this.arrange(), shared);
     this.labels = new Labels(this.stage, Boolean(run.captions));
     if (run.captions) this.#addCards(run.captions);
   }
@@ -46,7 +49,8 @@ export class Panel {
     this.clip.apply(stage.poses, 0);
     stage.fit(this.run.frame, [0, 0, element.clientWidth, element.clientHeight]);
     stage.paintScenery();
-    this.labels.arrange([...element.querySelectorAll(".clock, .scores")].map((card) => boxOf(card, element)));
+    if (this.run.captions) this.#fitTheLastCard();
+    this.labels.arrange([...element.querySelectorAll(".clock, .last")].map((card) => boxOf(card, element)));
     this.show(this.tick);
   }
 
@@ -65,13 +69,28 @@ export class Panel {
     element.classList.toggle("over", tick >= clip.end);
   }
 
+  /** It shrinks, and then leaves out the allocation, rather than cover a receiver's feet. */
+  #fitTheLastCard() {
+    const { stage, element } = this;
+    const card = find(".last", element);
+    const feet = Math.max(...stage.scene.receivers.map((_, index) => stage.box("body", index)[3]));
+    for (const shows of ["all", "small", "words"]) {
+      card.dataset.shows = shows;
+      if (boxOf(card, element)[1] > feet + 24) break;
+    }
+  }
+
   /** @param {Captions} captions */
-  #addCards({ title, level, scores }) {
+  #addCards({ title, level, headline, allocation, scores }) {
     const { element } = this;
     const { balls, receivers } = this.stage.scene;
     element.append(/** @type {HTMLTemplateElement} */ (find("#cards")).content.cloneNode(true));
     write(find("h2", element), title);
     write(find(".level", element), level);
+    write(find(".last h3", element), headline);
+    for (const svg of allocation) {
+      find(".last div", element).append(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
+    }
     for (const [key, value] of scores) {
       const score = add(find(".scores", element), "div");
       add(score, "dt", "", key);

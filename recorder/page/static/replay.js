@@ -2,7 +2,7 @@
 import { TICKS_A_SECOND, minutes } from "./clips.js";
 import { add, find, write } from "./dom.js";
 import { symbolIn } from "./icons.js";
-import { NoWebGL } from "./painter.js";
+import { NoWebGL, Painter } from "./painter.js";
 import { Panel } from "./panel.js";
 
 /** @typedef {{scenes: import("./stage.js").Scene[], runs: import("./panel.js").Run[], autoplay: boolean, font: string}} Contents */
@@ -102,6 +102,13 @@ function wireControls(panels, autoplay) {
     if (seconds) seek(tick + seconds * TICKS_A_SECOND);
     else setPlaying(!frame);
   };
+  const { painter } = panels[0].stage;
+  let wasPlaying = false;
+  painter.watchers.push(() => {
+    write(Object.assign(find("#trouble"), { hidden: !painter.isLost }), find("#trouble").dataset.lost ?? "");
+    if (painter.isLost) wasPlaying = Boolean(frame);
+    setPlaying(wasPlaying && !painter.isLost);
+  });
   window.onhashchange = fromAddress;
   markDeliveries(panels, length);
   fromAddress();
@@ -111,7 +118,8 @@ function wireControls(panels, autoplay) {
 async function openReplay() {
   const { scenes, runs, autoplay, font } = await unpack();
   document.fonts.add(await new FontFace("Evenhand", bytesOf(font), { weight: "400 700" }).load());
-  const panels = runs.map((run) => new Panel(find("#runs"), run, scenes[run.scene]));
+  const shared = runs.length > 1 ? new Painter() : undefined;
+  const panels = runs.map((run) => new Panel(find("#runs"), run, scenes[run.scene], shared));
   find("#trouble").hidden = true;
   find("#controls").hidden = false;
   // The observer is also called at once, which draws the first picture.

@@ -6,10 +6,12 @@ import { HAS_GPU, Painter, lensOf } from "./painter.js";
 /** @typedef {import("./boxes.js").Box} Box */
 /** @typedef {import("./painter.js").Part} Part */
 /** @typedef {{name: string, group: string, colour: string, symbol: string, note: string}} Receiver */
-/** @typedef {{name: string, look: number, arrives: number}} Ball */
+/** @typedef {{name: string, look: number, sort: number, arrives: number}} Ball */
+/** @typedef {{name: string} & Pick<Look, "letter" | "size" | "pattern">} Sort Balls that a tally counts together. */
 /**
  * @typedef {object} Look
  * @property {string} label
+ * @property {string} letter A name that is short enough to stand on the ball, or nothing.
  * @property {number} size As a share of the largest.
  * @property {{path: string, ink: string} | null} pattern
  * @property {{gain: string, share: number}[]} worths Its worth to each receiver. Empty if a ball's size already shows that.
@@ -22,6 +24,7 @@ import { HAS_GPU, Painter, lensOf } from "./painter.js";
  * @property {Receiver[]} receivers
  * @property {Ball[]} balls
  * @property {Look[]} looks
+ * @property {Sort[]} sorts
  * @property {number} limit
  * @typedef {Staged & import("./painter.js").Meshes} Scene
  */
@@ -46,9 +49,10 @@ export class Stage {
    * @param {HTMLElement} element
    * @param {Scene} scene
    * @param {number[] | null} pan How far the picture may shift, or null for a camera that travels.
-   * @param {() => void} redraw Called when the browser has dropped what was drawn, as a locked phone does.
+   * @param {() => void} redraw Called when the browser drops what was drawn, as a locked phone does, and when it can draw again.
+   * @param {Painter} [shared] A painter that other stages use too. What it paints is then copied.
    */
-  constructor(element, scene, pan, redraw) {
+  constructor(element, scene, pan, redraw, shared) {
     this.element = element;
     this.scene = scene;
     this.pan = pan;
@@ -56,15 +60,22 @@ export class Stage {
     this.world = add(element, "div", "world");
     this.backdrop = add(this.world, "canvas");
     this.ground = add(this.world, "div");
-    this.canvas = add(this.world, "canvas");
-    this.painter = new Painter(this.canvas, scene);
+    this.painter = shared ?? new Painter();
+    this.copy = shared && document.createElement("canvas");
+    this.world.append(this.canvas);
     this.scenery = scene.scenery.map((part) => ({ part, pose: part.pose, opacity: part.pose[12] }));
-    this.backdrop.addEventListener("contextrestored", redraw);
-    this.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
-    this.canvas.addEventListener("webglcontextrestored", () => {
-      this.painter = new Painter(this.canvas, scene);
-      redraw();
-    });
+    for (const canvas of [this.backdrop, this.copy]) canvas?.addEventListener("contextrestored", redraw);
+    this.painter.watchers.push(redraw);
+  }
+
+  /** The one that shows the figures. */
+  get canvas() {
+    return this.copy ?? this.painter.canvas;
+  }
+
+  /** Whether nothing can be drawn for now. The painter is trying to mend that. */
+  get isLost() {
+    return this.painter.isLost;
   }
 
   get pixelsPerMetre() {
@@ -89,6 +100,7 @@ export class Stage {
    * @param {Box} [reach] The part of the camera's picture in which figures can be, if that is known.
    */
   paintScenery(reach) {
+    if (this.isLost) return;
     const [across, down] = (this.pan ?? [0, 0]).map((pixels) => Math.ceil(pixels * this.scale));
     const whole = [-across, -down, this.size[0] + across, this.size[1] + down];
     if (this.pan) {
@@ -111,7 +123,7 @@ export class Stage {
    */
   paintFigures(satisfaction, posed) {
     const hats = satisfaction.map((value) => Math.round(255 * value) / 255);
-    if (this.painted === String([posed, hats])) return;
+    if (this.isLost || this.painted === String([posed, hats])) return;
     this.painted = String([posed, hats]);
     const { camera } = this.poses;
     const parts = this.scene.parts
@@ -166,6 +178,12 @@ export class Stage {
    */
   #paint(parts, background) {
     const seen = this.area.map((edge, k) => (edge - this.origin[k % 2]) / this.scale);
-    this.painter.paint(parts, lensOf(this.poses.camera, seen), background);
+    const [{ width, height }, { canvas }] = [this.canvas, this.painter];
+    // Panels differ by a pixel or two, and a new size at each frame would be slow.
+    if (Math.abs(canvas.width - width) + Math.abs(canvas.height - height) > 6) Object.assign(canvas, { width, height });
+    this.painter.paint(this.scene, parts, lensOf(this.poses.camera, seen), background);
+    const pen = this.copy?.getContext("2d");
+    pen?.clearRect(0, 0, width, height);
+    pen?.drawImage(canvas, 0, 0, width, height);
   }
 }

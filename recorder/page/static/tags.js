@@ -53,7 +53,7 @@ export class Tags {
         const column = add(row, "div", "worth", cues ? look.worths[index].gain : "");
         column.classList.toggle("latest", look === looks[0]);
         add(column, "span", "arrow").style.setProperty("--share", String(look.worths[index].share));
-        ballIn(column, look);
+        ballIn(column, look, cues);
         return column;
       });
       return { element, worths, number: add(facts, "span", "number", "0.00"), gauge: add(facts, "span", "gauge") };
