@@ -16,7 +16,6 @@ class PlanToWatch(NamedTuple):
     words: str
     allocation: Allocation
     log: Log
-    point: tuple[float, float] = (0, 0)
 
 
 class Answer(NamedTuple):

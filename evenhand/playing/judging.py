@@ -2,35 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from evenhand.playing.score_words import WORDS
 from evenhand.playing.stars import ByScore, Goal, WorstOff
 from evenhand.provider import log_of_plan
+from evenhand.reports.plans import Mark, Plans, plans_of
 from game.allocation import Allocation
 from game.metrics import TIE, Floats
 from game.run import Run
 from game.scores import SCORES
 from game.scores.welfare import LEXIMIN
-from game.search.best import Found, best_plans, list_plans
-from game.search.objectives import Objective, values_of
+from game.search.best import Found, best_plans
+from game.search.objectives import Objective
 from levels.level import Level
 from recorder.log import Log
 
+if TYPE_CHECKING:
+    from game.view.picture import Picture
+
 _EQUALITY = "gc"
 _WORTH_A_STAR = 0.02  # a smaller rise in satisfaction is lost in the seconds that a person takes longer
-_MOST_PLANS = 40_000
 _THOROUGH_UP_TO = 300  # receivers times resources; on a larger level a thorough search would keep the player waiting
 
 
 @dataclass(frozen=True, eq=False)
 class Possibilities:
-    fairness: str
-    """The key of the score that the plans are plotted by, against their mean satisfaction."""
-    plans: Floats
-    """Rows of mean satisfaction and that score."""
-    are_all: bool
+    reachable: Plans
     to_watch: tuple[Log, ...]
     """One or two plans that stand for different principles. Each log's `provider` says which.
 
@@ -41,6 +39,25 @@ class Possibilities:
     obstacle: str | None
     """Why the score of the level's own goal cannot be worked out."""
 
+    @property
+    def fairness(self) -> str:
+        """The key of the score that the plans are plotted by, against their mean satisfaction."""
+        return self.reachable.metric
+
+    @property
+    def plans(self) -> Floats:
+        return self.reachable.points
+
+    def picture(self, marks: Sequence[Mark], width: float = 430, height: float = 330) -> "Picture | None":
+        """The marks among the level's plans. It is None where that would show nothing."""
+        from evenhand.reports.plans_picture import plans_picture  # loads Pillow
+
+        if not self.reachable.worth_showing:
+            return None
+        upwards = "more equal (1 \u2212 Gini)" if self.fairness == _EQUALITY else WORDS[self.fairness].name
+        upwards = f"{upwards} (lower is better)" if SCORES[self.fairness].lower_is_better else f"↑ {upwards}"
+        return plans_picture(self.reachable, marks, width, height, upwards=upwards)
+
 
 def possibilities_of(level: Level) -> Possibilities:
     obstacle = SCORES[level.goal].obstacle_in(level) if level.goal else None
@@ -49,10 +66,8 @@ def possibilities_of(level: Level) -> Possibilities:
     exact, goal = True, None
     if not level.principles:
         to_watch, exact, goal = _by_score(level, key) if key else _by_the_worst_off(level)
-    fairness = SCORES[key if key and key != "mean" else _EQUALITY]
-    plans, are_all = list_plans(level, _MOST_PLANS, to_judge_by=fairness)
-    points = np.column_stack([values_of(score, plans) for score in (SCORES["mean"], fairness)])
-    return Possibilities(fairness.name, points, are_all, tuple(to_watch), exact, None if obstacle else goal, obstacle)
+    plans = plans_of(level, SCORES[key if key and key != "mean" else _EQUALITY])
+    return Possibilities(plans, tuple(to_watch), exact, None if obstacle else goal, obstacle)
 
 
 def _best_plans(level: Level, objectives: Sequence[Objective], *, complete: bool = True) -> list[Found]:

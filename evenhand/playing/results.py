@@ -1,25 +1,26 @@
 """What a player is shown after a run, ready for a window or a page to lay out."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from evenhand.playing.answer import Answer, PlanToWatch, answer_of
 from evenhand.playing.judging import Possibilities
 from evenhand.playing.score_words import WORDS
 from evenhand.playing.stars import ByScore, WorstOff, stopped_early
 from evenhand.playing.words import flowing
+from evenhand.reports.plans import Mark
 from game.allocation import Allocation
-from game.metrics import TIE, Floats
+from game.metrics import TIE
 from game.run import Run
 from game.scores import SCORES
 from game.scores.division import proportional_shares, views_of
 from game.timeless import is_timeless
 from levels.level import Level, title_of
 from levels.userfiles.wording import counted
+
+if TYPE_CHECKING:
+    from game.view.picture import Picture
 
 _ENDINGS = {"delivered-all": "All delivered", "time-up": "Time ran out", "stopped": "You stopped"}
 _OF_EQUALITY: tuple[str, ...] = ("sd", "nh", "gc", "fi", "tgb")
@@ -58,24 +59,25 @@ class Results:
     afterword: str
 
 
-class Axis(NamedTuple):
-    label: str
-    ticks: tuple[float, ...]
-    """Every point lies between the first and the last."""
-
-
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    """The stars, and the run among the level's plans. A point is (mean satisfaction, a score of fairness)."""
+    """The stars, and the run among the level's plans."""
 
     stars: int | None
     """None where the level has none to give."""
     words: str
-    axes: tuple[Axis, Axis]
-    plans: Floats
-    plans_note: str
-    point: tuple[float, float]
     to_watch: tuple[PlanToWatch, ...]
+    known: Possibilities
+    marks: tuple[Mark, ...]
+    """The plans to watch, by their numbers, and then the run."""
+
+    @property
+    def plans_note(self) -> str:
+        return self.known.reachable.note
+
+    def picture(self, width: float = 430, height: float = 330) -> "Picture | None":
+        """It is None where the plot would show nothing."""
+        return self.known.picture(self.marks, width, height)
 
 
 def results_of(level: Level, run: Run) -> Results:
@@ -105,25 +107,14 @@ def results_of(level: Level, run: Run) -> Results:
 
 
 def verdict_on(run: Run, known: Possibilities) -> Verdict:
-    def point(one: Run) -> tuple[float, float]:
-        mean, fairness = (SCORES[key].of(one) or 0.0 for key in ("mean", known.fairness))
-        return mean, fairness
-
     searched = (
         PlanToWatch(log.provider[0].upper() + log.provider[1:], _about(log), Allocation.of(log), log)
         for log in known.to_watch
     )
-    to_watch = tuple(p._replace(point=point(p.log)) for p in (*searched, *answer_of(Allocation.of(run)).to_watch))
-    across, up = np.vstack([known.plans, point(run), *(plan.point for plan in to_watch)]).T
-    return Verdict(
-        stars=known.goal.stars(run) if known.goal else None,
-        words=_why(run, known),
-        axes=(Axis("better off (mean satisfaction) →", _ticks(across)), Axis(_upwards(known.fairness), _ticks(up))),
-        plans=known.plans,
-        plans_note=f"{'all' if known.are_all else 'a sample of'} {len(known.plans):,}",
-        point=point(run),
-        to_watch=to_watch,
-    )
+    to_watch, point_of = (*searched, *answer_of(Allocation.of(run)).to_watch), known.reachable.point_of
+    marks = [Mark(point_of(plan.log), str(number), is_plan=True) for number, plan in enumerate(to_watch, 1)]
+    stars = known.goal.stars(run) if known.goal else None
+    return Verdict(stars, _why(run, known), to_watch, known, (*marks, Mark(point_of(run), "You")))
 
 
 def _line(key: str, run: Run) -> ScoreLine:
@@ -166,17 +157,3 @@ def _about(plan: Run) -> str:
     final = list(plan.final.values())
     gives = f"Gives {len(plan.deliveries)} of {counted(len(plan.level.resources), 'ball')}"
     return f"{gives}\naverage {math.fsum(final) / len(final):.2f}, worst-off {min(final):.2f}"
-
-
-def _upwards(key: str) -> str:
-    if key == "gc":
-        return "more equal (1 \u2212 Gini) →"
-    return f"{WORDS[key].name} (lower is better)" if SCORES[key].lower_is_better else f"{WORDS[key].name} →"
-
-
-def _ticks(values: Sequence[float]) -> tuple[float, ...]:
-    low, high = min(values), max(values)
-    steps = (size * 10.0**power for power in range(-2, 4) for size in (1, 2, 5))
-    step = next(step for step in steps if high - low <= 5 * step + 1e-9)
-    last = max(math.ceil(high / step - 1e-6), 1)
-    return tuple(round(step * k, 2) for k in range(min(math.floor(low / step + 1e-6), last - 1), last + 1))

@@ -52,9 +52,9 @@ def plans_picture(
     def places(groups: Sequence[Sequence[Mark]]) -> list[Point]:
         return [(x, y) for x, y in (at(group[0].point).tolist() for group in groups)]
 
-    upwards = (upwards or plans.metric).removesuffix(" →")
+    upwards = upwards or plans.metric
     shapes: list[Shape] = [
-        Text(0, 15, cut_to(upwards if "lower is" in upwards else f"↑ {upwards}", 15, width), 15, FAINT),
+        Text(0, 15, cut_to(upwards, 15, width), 15, FAINT),
         Text((left + right) / 2, height - 8, _ACROSS, 15, FAINT, "m"),
     ]
     for tick in ticks[0]:
@@ -74,7 +74,7 @@ def plans_picture(
     shapes += _flags(spots, (left - 10, 22, width, floor + 12))
     shapes += map(_marked, spots)
     named = [f"{mark.label or 'A run'}: {mark.point[0]:.2f} and {mark.point[1]:.2f}." for mark in marks[:6]]
-    return Picture(shapes, (width, height), " ".join([f"Mean satisfaction and {upwards}, for {plans.note}.", *named]))
+    return Picture(shapes, (width, height), " ".join([f"A plot of {plans.note}: {_ACROSS}, {upwards}.", *named]))
 
 
 def _ticks(values: Floats) -> list[float]:

@@ -7,7 +7,6 @@ from seeing import changed, decode, inside, purple, staged
 
 import evenhand
 from evenhand import Give, InputError
-from game.view.bundles import bundles_in_words
 from recorder.film import Film
 from recorder.options import Options
 from recorder.timing import stills_of
@@ -58,9 +57,6 @@ def test_the_middle_of_a_long_label_is_not_cut(logs, at):
 def test_a_storyboard_has_the_start_each_delivery_and_the_end():
     stills = stills_of(LOG, Options(moments=("deliveries",), kind=".png"))
     assert [still.time for still in stills] == [0, *(delivery.time for delivery in LOG.deliveries), LOG.duration]
-    assert (
-        bundles_in_words(LOG.level, LOG.deliveries[:1]) == f"red-1 got {LOG.deliveries[0].value}; blue-1 got nothing."
-    )
 
 
 def test_the_last_panel_shows_who_got_what(cli):

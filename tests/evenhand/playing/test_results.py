@@ -50,7 +50,7 @@ def test_stopping_while_a_delivery_would_fit_earns_no_star_however_good_the_scor
     level = ten_figs("envy")
     run = evenhand.run(level, giving(("fig-1", "A"), ("fig-2", "B"), then=then))
     verdict = verdict_on(run, possibilities_of(level))
-    assert verdict.point[1] == 0 and verdict.stars == 0 and "time for another" in verdict.words
+    assert verdict.marks[-1].point[1] == 0 and verdict.stars == 0 and "time for another" in verdict.words
 
 
 def test_running_out_of_time_a_little_later_than_a_script_is_not_stopping():

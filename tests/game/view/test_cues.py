@@ -6,9 +6,11 @@ from made_up import THE_FOUR, crowd, played_by_a_person
 from seeing import staged
 
 import evenhand
+from game.allocation import Allocation
 from game.view import badges
 from game.view.cameras import CAMERAS
-from game.view.cues import Cues, score_card
+from game.view.cues import Cues
+from game.view.last_card import LastCard, summary_of
 from game.view.playback import Playback
 from game.view.sketch import Sketch
 from game.view.staging import Staging
@@ -47,7 +49,7 @@ def test_no_cue_is_missing_in_the_four(level, camera, size):
         shown, time = {label.about for label in labels}, staging.moment.time
         assert {"clock", *log.final, *staging.moment.ground} <= shown
         if time < log.duration:
-            assert ("gain" in shown) == any(0 < time - delivery.time < 1.5 for delivery in log.deliveries)
+            assert ("gain" in shown) == any(0 <= time - delivery.time < 1.5 for delivery in log.deliveries)
             assert "scores" not in shown
     assert "scores" in shown
 
@@ -103,7 +105,50 @@ def test_a_caption_and_a_reason_cover_no_ball_and_the_caption_stays_in_its_place
 def test_no_score_in_a_picture_is_named_after_its_opposite(monkeypatch):
     written = []
     monkeypatch.setattr(Sketch, "text", lambda self, x, y, text, *_, **__: written.append(text))
-    monkeypatch.setattr(badges, "score_card", badges.score_card.__wrapped__)  # so that no wordless card is remembered
-    score_card(evenhand.run("need-or-merit", "neediest-first"), 1)  # both end at 0.6
-    shown = dict(zip(written[::2], written[1::2], strict=True))
+    twins = [{"group": group, "satisfaction": 0.5} for group in ("red", "blue")]
+    run = evenhand.run(evenhand.Level(receivers=twins, resources=[{"value": 0.1}]), "none")
+    LastCard(run).fitted((1000, 500), 1, allocation=False)
+    shown = dict(zip(written[1::2], written[2::2], strict=True))
     assert shown["1 \u2212 SD"] == shown["1 \u2212 Gini"] == "1.000"
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (480, 270)])
+@pytest.mark.parametrize("level", ["herreiner-puppe-2", "need-or-merit", "flute", "5-receivers"])
+def test_every_frame_says_who_got_what_and_no_gain_covers_the_provider(level, size):
+    log, gains = evenhand.run(level, "random"), 0
+    for staging, labels in labelled(log, "follow", size, 0.35):
+        tallies = {label.about.removeprefix("tally of ") for label in labels if label.about.startswith("tally of ")}
+        assert tallies == {delivery.receiver for delivery in log.deliveries if delivery.time <= staging.moment.time}
+        for gain in (label for label in labels if label.about == "gain"):
+            gains += 1
+            assert not gain.box.overlaps(staging.provider_box())
+    assert gains >= 4 * len(log.deliveries) and "scores" in {label.about for label in labels}
+
+
+def test_a_delivery_names_its_ball_from_its_first_moment(monkeypatch):
+    written, draw = [], badges.gain_tag
+    monkeypatch.setattr(badges, "gain_tag", lambda text, unit: written.append(text.split()) or draw(text, unit))
+    log = evenhand.run("herreiner-puppe-2", lambda now: None if now.deliveries else evenhand.Give("C", "Bo"))
+    cues = Cues(log, "", (1280, 720), staged(log, 0, (1280, 720), "overview"))
+    cues.labels(staged(log, log.deliveries[0].time, (1280, 720), "overview"))
+    assert written == [["C", "+0.48"]]
+
+
+@pytest.mark.parametrize(
+    ("level", "gives", "headline", "score"),
+    [
+        (
+            "herreiner-puppe-2",
+            {"Ann": "B", "Bo": "C", "Cy": "A + D"},
+            "Follows: Leave nobody envious",
+            ("envy", "0.000"),
+        ),
+        ("herreiner-puppe-2", {"Ann": "C", "Bo": "A", "Cy": "B + D"}, "Follows: Make all equally", ("envy", "0.050")),
+        ("herreiner-puppe-2", {"Ann": "B", "Bo": "C", "Cy": "A"}, "1 ball away from: Leave nobody", ("min", "0.230")),
+        ("flute", {}, "Nothing was given", ("min", "0.100")),
+        ("harvests", {}, "Goal: high min-over-time", ("min", "0.000")),
+    ],
+)
+def test_the_last_card_names_the_principle_or_the_goal(level, gives, headline, score):
+    summary = summary_of(Allocation.read(evenhand.load_level(level), gives).delivered())
+    assert summary.headline.startswith(headline) and score in summary.scores and "sd" not in dict(summary.scores)

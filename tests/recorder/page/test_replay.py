@@ -72,8 +72,43 @@ def test_two_runs_play_side_by_side_on_a_phone(opened):
     page.get_by_role("combobox", name="Speed").select_option("4")
     page.get_by_role("button", name="Play").tap()
     expect(second.locator(".scores")).to_be_visible()
-    expect(second.locator(".scores")).to_contain_text(f"gc{evenhand.score(logs[1])['gc']:.3f}")
+    expect(second.locator(".scores")).to_contain_text(f"Gini{evenhand.score(logs[1])['gc']:.3f}")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+
+KEEP_CONTEXTS = """
+    window.contexts = [];
+    const get = HTMLCanvasElement.prototype.getContext;
+    HTMLCanvasElement.prototype.getContext = function (kind, options) {
+        const context = window.refused && kind === "webgl" ? null : get.call(this, kind, options);
+        if (kind === "webgl" && context && !contexts.includes(context)) contexts.push(context);
+        return context;
+    };
+    window.alive = () => contexts.filter((gl) => !gl.isContextLost());
+"""
+
+
+def test_twins_share_one_context_and_say_who_got_what(opened):
+    gives = {"need-or-merit": {"Ann": 4, "Bo": 1}, "need-or-luck": {"Ann": 1, "Bo": 4}}
+    out = evenhand.record([evenhand.run(*pair) for pair in gives.items()], "twins.html", draft=True)
+    page = ready(opened, out, "#t=99", KEEP_CONTEXTS, viewport={"width": 1280, "height": 720})
+    assert page.evaluate("alive().length") == 1
+    expect(page.locator(".level")).to_have_text(["Need or merit", "Need or luck"])
+    expect(page.locator(".got")).to_have_text(["4 × basket", "basket", "basket", "4 × basket"])
+    expect(page.locator(".last h3").last).to_contain_text("Follows: Help the worst-off")
+    expect(page.get_by_role("img", name="Ann gets 4 basket and ends at 0.90")).to_be_visible()
+
+
+@pytest.mark.parametrize(("runs", "given_back"), [(1, True), (1, False), (2, False)])
+def test_a_lost_context_pauses_the_replay_and_is_recovered(opened, runs, given_back):
+    out = evenhand.record([evenhand.run("2-receivers", "random")] * runs, "run.html", draft=True)
+    page = ready(opened, out, "#t=3", KEEP_CONTEXTS, viewport={"width": 480, "height": 320})
+    before = screenshot(page)
+    page.evaluate("refused = true; (switcher = alive()[0].getExtension('WEBGL_lose_context')).loseContext()")
+    expect(page.get_by_role("status")).to_contain_text("paused")
+    page.evaluate("refused = false" + "; switcher.restoreContext()" * given_back)
+    expect(page.get_by_role("status")).to_be_hidden()
+    assert changed(screenshot(page), before) == 0
 
 
 def test_a_run_of_no_length_and_a_browser_without_webgl(opened):
