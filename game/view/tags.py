@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, product
 
 import numpy as np
 from PIL import Image
@@ -130,17 +130,18 @@ class Tags:
             index = [receiver.name for receiver in staging.level.receivers].index(delivery.receiver)
             hat, feet, sort = board.hats[index], bodies[index, 3], sorts_of(staging.level)[delivery.resource]
             words = f"{fitted(sort.name, 26, unit, 200)}  " if sort.name != f"{delivery.value:.3g}" else ""
-            gain, rise = badges.gain_tag(f"{words}+{delivery.value:.3g}", unit), round(10 * unit)
+            gain, rise = (
+                badges.gain_tag(f"{words}+{delivery.value:.3g}", min(unit, board.size[0] / 900)),
+                round(10 * unit),
+            )
             rising = Image.new("RGBA", (gain.width, gain.height + rise))
             rising.paste(badges.faded(gain, ease(age, 1, 0.75)), (0, round(rise * (1 - age) ** 3)))
-            above = [label.box.top for label in board.labels if label.about == delivery.receiver]
-            left, stepping = hat.middle[0] - gain.width / 2, (feet + k * rise for k in range(-1, 16))
-            spots = chain(
-                (Spot(left, top - rising.height) for top in above if top < hat.top),
-                spots_round(hat, rising.size, "WEN"),
-                (Spot(left, top) for top in stepping),
-            )
-            board.place("gain", rising, spots, np.array([staging.provider_box()]))
+            own = [label.box for label in board.labels if label.about == delivery.receiver]
+            spots = [*_spots_for_a_gain(rising.size, hat, own, feet, rise)]
+            provider = np.array([staging.provider_box()])
+            others = np.concatenate([provider, np.delete(bodies, index, 0)])
+            if spot := board.find(rising.size, spots, others) or board.find(rising.size, spots, provider):
+                board.claim("gain", rising, spot)
 
     def _values(self, board: Board, staging: Staging, unit: float) -> None:
         """A value covers no ball but its own. Equal balls of one kind share one, at whichever of them has room."""
@@ -171,6 +172,17 @@ class Tags:
         if board.shows(box) and not (moment.pose.action == "hand-over" and moment.progress > 0.15):
             tag = badges.value_tag(staging.looks[name].label or sorts_of(staging.level)[name].name, unit)
             board.place(name, tag, [*spots_round(box, tag.size, "NEW", gap=2), _on(box, tag)], lying)
+
+
+def _spots_for_a_gain(size: Size, hat: Box, labels: Sequence[Box], feet: float, step: int) -> Iterator[Spot]:
+    """Above the receiver's labels, beside their hat, and then below their feet."""
+    left = hat.middle[0] - size[0] / 2
+    yield from (Spot(left, label.top - size[1]) for label in labels if label.top < hat.top)
+    yield from spots_round(hat, size, "WEN")
+    for down, slide in product(range(-1, 16), (0, -0.4, 0.4)):
+        yield Spot(left + slide * size[0], feet + down * step)
+    for label in labels:
+        yield from spots_round(label, size, "NSWE")
 
 
 def _words(look: Look, count: int, wait: int) -> str:

@@ -42,15 +42,15 @@ def test_panels_are_mostly_court_and_no_words_lie_on_them(level, count):
         assert len(words) == 3 * count and not any(box.overlaps(court) for box in words for court in courts)
 
 
-def test_a_saved_log_shows_the_title_of_a_built_in_level_and_of_no_other():
+def test_a_saved_log_shows_the_title_of_its_level():
     def picture(log):
         return evenhand.record(log, "run.png", size=(480, 270), draft=True).read_bytes()
 
     flute = evenhand.load_level("flute")
-    for keys, alike in (({}, True), ({"time_limit": flute.time_limit + 1}, False)):
+    for keys in ({}, {"time_limit": flute.time_limit + 1}):
         log = evenhand.run(evenhand.Level(**vars(flute) | keys), "neediest-first")
         log.save("run.json")
-        assert (picture("run.json") == picture(log)) == alike
+        assert picture("run.json") == picture(log)
 
 
 def test_runs_of_one_strategy_are_labelled_apart():

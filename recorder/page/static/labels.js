@@ -30,6 +30,10 @@ export class Labels {
     this.gains = cues ? receivers.map(() => add(this.layer, "div", "gain")) : [];
   }
 
+  get #tagBoxes() {
+    return this.tags.boxes.filter((box) => box !== undefined);
+  }
+
   /** The room that labels need above the hats and below the balls, in pixels. */
   margins() {
     const letters = this.#setSize();
@@ -56,7 +60,7 @@ export class Labels {
     const held = stage.scene.balls.findIndex((_, index) => stage.poses[`ball ${index}`][4] > 1);
     this.tags.show(satisfaction, stage.scene.balls[chosen < 0 ? held : chosen]?.look);
     const made = deliveries.filter((delivery) => delivery.tick <= tick);
-    this.tallies?.show(made);
+    this.tallies?.show(made, this.#tagBoxes);
     this.#showGains(made.filter((delivery) => tick < delivery.tick + GAIN_TICKS));
     if (this.values.length) this.#showValues(held, tick);
   }
@@ -68,7 +72,7 @@ export class Labels {
   #showGains(recent) {
     const { stage } = this;
     const hats = stage.scene.receivers.map((_, index) => stage.box("hat", index));
-    const tags = this.tags.boxes.filter((box) => box !== undefined);
+    const tags = this.#tagBoxes;
     this.gains.forEach((element, index) => {
       const delivery = recent.findLast(({ receiver }) => receiver === index);
       if (!delivery) return write(element, "");
@@ -92,7 +96,7 @@ export class Labels {
   #showValues(held, tick) {
     const { stage } = this;
     const hats = stage.scene.receivers.map((_, index) => stage.box("hat", index));
-    const taken = [...hats, ...this.cards, ...this.tags.boxes.filter((box) => box !== undefined), ...(this.tallies?.boxes ?? [])];
+    const taken = [...hats, ...this.cards, ...this.#tagBoxes, ...(this.tallies?.boxes ?? [])];
     const heaps = this.#heaps(held, tick);
     const lying = heaps.flatMap(({ boxes, sides }) => (sides.includes("S") ? boxes : []));
     this.values.forEach((element, index) => {

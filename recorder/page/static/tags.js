@@ -10,11 +10,14 @@ import { ballIn, symbolIn } from "./icons.js";
 const TAG_STYLES = [
   ["full", "all", "WE"],
   ["full", "tight", "WE"],
+  ["slim", "all", ""],
   ["narrow", "all", ""],
-  ["narrow", "tight", ""],
-  ["named", "all", "WE"],
-  ["named", "tight", "WE"],
-  ["named", "tight", "WES"],
+  ["slim", "tight", ""],
+  ["slim", "dense", "WE"],
+  ["narrow", "dense", ""],
+  ["slim", "chosen", "WE"],
+  ["narrow", "chosen", ""],
+  ["named", "chosen", "WE"],
   ["named", "chosen", "WES"],
   ["bare", "chosen", "WES"],
   ["bare", "least", "WES"],
@@ -50,7 +53,8 @@ export class Tags {
       add(story, "div", "note", receiver.note).dir = "auto";
       const row = Object.assign(add(story, "div", cues ? "worths numbered" : "worths"), { hidden: !looks.length });
       const worths = looks.map((look) => {
-        const column = add(row, "div", "worth", cues ? look.worths[index].gain : "");
+        const column = add(row, "div", "worth");
+        if (cues) add(column, "span", "adds", look.worths[index].gain.slice(1));
         column.classList.toggle("latest", look === looks[0]);
         add(column, "span", "arrow").style.setProperty("--share", String(look.worths[index].share));
         ballIn(column, look, cues);
@@ -86,11 +90,13 @@ export class Tags {
     const { stage } = this;
     const figures = this.tags.map((_, index) => around(stage.box("hat", index), stage.box("body", index)));
     const taken = [...figures, ...cards];
+    const pan = (stage.pan?.[0] ?? 0) * stage.scale;
+    const room = [pan, 0, stage.size[0] - pan, stage.size[1]];
     this.boxes = this.tags.map(({ element }, index) => {
       const spots = ["N", sides].flatMap((some) => spotsRound(figures[index], this.sizes[index], some, POINTER));
       const spot = element.hidden
         ? undefined
-        : spots.find(({ box }) => holds([0, 0, ...stage.size], box) && !taken.some((other) => overlap(box, other)));
+        : spots.find(({ box }) => holds(room, box) && !taken.some((other) => overlap(box, other)));
       moveTo(element, spot?.box);
       if (spot) {
         taken.push(spot.box);

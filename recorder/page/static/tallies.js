@@ -1,5 +1,5 @@
 // What each receiver has got so far: a card of balls at their feet.
-import { middleOf } from "./boxes.js";
+import { boxAt, middleOf, overlap } from "./boxes.js";
 import { add, moveTo } from "./dom.js";
 import { ballIn } from "./icons.js";
 
@@ -26,8 +26,11 @@ export class Tallies {
     for (const card of this.cards) card.shown = "?";
   }
 
-  /** @param {import("./clips.js").Delivery[]} deliveries */
-  show(deliveries) {
+  /**
+   * @param {import("./clips.js").Delivery[]} deliveries
+   * @param {import("./boxes.js").Box[]} tags
+   */
+  show(deliveries, tags) {
     const { stage } = this;
     const bodies = this.cards.map((_, index) => stage.box("body", index));
     this.boxes = this.cards.flatMap((card, index) => {
@@ -41,8 +44,9 @@ export class Tallies {
       // The provider stands on the side towards the middle, so a wide card reaches out to the other side.
       const [[width, height], off] = [card.size, x - stage.size[0] / 2];
       const outwards = this.cards.length > 3 || Math.abs(off) < wide / 2 ? 0 : Math.sign(off);
-      const left = x - width / 2 + (outwards * Math.max(width - 0.7 * wide, 0)) / 2;
-      const box = [left, y + 0.35 * wide, left + width, y + 0.35 * wide + height];
+      const [aside, low] = [x + (outwards * Math.max(width - 0.7 * wide, 0)) / 2, y + 0.35 * wide + height / 2];
+      const spots = [[aside, low], [x, low], [x, y + wide / 2 - height / 2]].map((middle) => boxAt(middle, card.size));
+      const box = spots.find((spot) => !tags.some((tag) => overlap(spot, tag))) ?? spots[2];
       moveTo(card.element, sorts.length ? box : undefined);
       return sorts.length ? [box] : [];
     });
@@ -56,7 +60,7 @@ export class Tallies {
   #fill(element, sorts, room) {
     const named = room > ROOM_FOR_NAMES * this.letters;
     element.replaceChildren();
-    element.style.maxWidth = `${Math.max(room, 3.2 * this.letters)}px`;
+    element.style.maxWidth = `${Math.max(room, (this.cards.length > 5 ? 3.2 : 5) * this.letters)}px`;
     for (const number of new Set(sorts)) {
       const [sort, heap] = [this.stage.scene.sorts[number], add(element, "span")];
       const count = sorts.filter((other) => other === number).length;
@@ -65,5 +69,8 @@ export class Tallies {
       if (named && !sort.letter) add(heap, "span", "", count > 1 ? `${count} × ${sort.name}` : sort.name);
       else if (count > drawn) add(heap, "span", "", `×${count}`);
     }
+    // A card whose heaps wrap would keep all its room.
+    const heaps = [...element.children].map((heap) => heap.getBoundingClientRect());
+    element.style.maxWidth = `${Math.max(...heaps.map(({ right }) => right)) - Math.min(...heaps.map(({ left }) => left)) + 6}px`;
   }
 }

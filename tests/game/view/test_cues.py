@@ -140,7 +140,7 @@ def test_a_delivery_names_its_ball_from_its_first_moment(monkeypatch):
         (
             "herreiner-puppe-2",
             {"Ann": "B", "Bo": "C", "Cy": "A + D"},
-            "Follows: Leave nobody envious",
+            "Follows: Leave nobody",
             ("envy", "0.000"),
         ),
         ("herreiner-puppe-2", {"Ann": "C", "Bo": "A", "Cy": "B + D"}, "Follows: Make all equally", ("envy", "0.050")),
