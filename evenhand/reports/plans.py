@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +46,7 @@ class Plans:
         count, noun = len(self.points), "allocation" if self.are_allocations else "plan"
         return f"{'all' if self.are_all else 'a random sample of'} {count:,} {noun}{'s' * (count != 1)}"
 
-    @property
+    @cached_property
     def worth_showing(self) -> bool:
         """Not if there are only a few different points, or if they all lie on one level or upright line."""
         points = self.points[~np.isnan(self.points[:, 1])]

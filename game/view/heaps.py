@@ -41,7 +41,7 @@ class Rows(NamedTuple):
         for start, line, (sort, _), drawn, words in self.pieces:
             x, y, diameter = left + start, top + (line + 0.5) * (self.ball + 2), _diameter(sort, self.ball)
             for index in range(drawn):
-                shapes += _ball(x + (diameter + 1) * index + diameter / 2, y, diameter, sort)
+                shapes += ball_shapes(x + (diameter + 1) * index + diameter / 2, y, diameter, sort)
             if words:
                 at = x + (diameter + 1) * drawn + 3, y + 0.23 * self.ball
                 shapes.append(Text(*at, words, _text(self.ball), INK if drawn else FAINT))
@@ -75,7 +75,7 @@ def lettered_ball(x: float, y: float, diameter: float, letter: str) -> list[Shap
     return [dot(x, y, diameter / 2, PURPLE), Text(x, y + 0.33 * size, letter, size, WHITE, "m", bold=True)]
 
 
-def _ball(x: float, y: float, diameter: float, sort: Sort) -> list[Shape]:
+def ball_shapes(x: float, y: float, diameter: float, sort: Sort) -> list[Shape]:
     if sort.letter:
         return lettered_ball(x, y, diameter, sort.letter)
     radius = diameter / 2

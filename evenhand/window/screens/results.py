@@ -1,23 +1,23 @@
 """The results of a run: what the player gave, which principle that is and who else chose so. The scores come second."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from typing import cast
 
 from evenhand.playing.answer import Answer, PlanToWatch
 from evenhand.playing.judging import Possibilities
 from evenhand.playing.results import Results, Verdict, results_of, verdict_on
-from evenhand.reports.plans import Mark, Plans
-from evenhand.reports.plans_picture import plans_picture
 from evenhand.window import art
 from evenhand.window.app import App
 from evenhand.window.screens.portrait import PORTRAIT
 from evenhand.window.ui import Rect, Ui
 from game.view import icons
 from game.view.allocations import picture_of
+from game.view.picture import Picture
 from game.view.sketch import ALARM, DARK, LIGHT, MUTED, PURPLE, TEAL
 from recorder.log import Log
 
@@ -183,12 +183,12 @@ def _scores(ui: Ui, shown: Results, room: Rect) -> None:
 
 def _plot(ui: Ui, finished: Finished, room: Rect) -> None:
     verdict = finished.verdict
+    if verdict and not verdict.known.reachable.worth_showing:
+        return
     ui.heading("Your run among the plans", room.x, room.y, verdict.plans_note if verdict else "")
     _waiting(ui, finished, room)
     if verdict:
-        marks = [Mark(plan.point, str(number), is_plan=True) for number, plan in enumerate(verdict.to_watch, 1)]
-        plans, marks = Plans("", verdict.plans, True, False), [*marks, Mark(verdict.point, "You")]
-        draw = partial(plans_picture, plans, marks, room.width, room.height - 84, upwards=verdict.axes[1].label)
+        draw = cast(Callable[[], Picture], partial(verdict.picture, room.width, room.height - 84))
         ui.put(ui.picture("plot", draw), room.x, room.y + 34)
         legend = ". ".join(f"{number}:\u00a0{plan.label}" for number, plan in enumerate(verdict.to_watch, 1))
         ui.text(legend, room.x, room.bottom - 46, 15, MUTED, width=room.width, lines=2)

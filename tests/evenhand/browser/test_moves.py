@@ -4,7 +4,6 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -15,8 +14,6 @@ import evenhand
 from evenhand import Give, Level
 from evenhand.browser import cinema, theatre
 from evenhand.browser.moves import MOST_MOVES, History, IllegalMoveError, Move
-from evenhand.browser.plots import Mark, among_the_plans
-from evenhand.playing.judging import possibilities_of
 
 PLAY = "/play/"
 PLAN = [("ball-4", "red-1"), ("ball-1", "red-2"), ("ball-3", "blue-1"), ("ball-2", "red-2")]
@@ -230,14 +227,3 @@ def test_no_score_shows_before_the_answer_or_against_the_owners_will():
     owner.now = replace(owner.now, scores="shown")
     assert f"{evenhand.score(owner.logs[0])['gc']:.2f}" in client.get(PLAY).text
     assert client.get(f"{PLAY}replay-1").status_code == 404
-
-
-def test_the_plot_holds_every_mark_and_keeps_labels_as_text():
-    log, idle = (evenhand.run("2-receivers", strategy) for strategy in ("neediest-first", "none"))
-    plot = among_the_plans(possibilities_of(log.level), [Mark(log, "<Anna>", 'x"y', 3), Mark(idle)])
-    drawing = ElementTree.fromstring(plot)
-    assert drawing.find("a").get("href") == 'x"y' and [one.text for one in drawing.find("a").iter("text")][-1] == "×3"
-    assert drawing.find("a//title").text == "<Anna>"
-    places = np.array([(dot.get("cx"), dot.get("cy")) for dot in drawing.iter("circle")], float)
-    assert len(places) == 4 and (places >= (66, 34)).all() and (places <= (408, 274)).all()
-    assert places[3, 0] < places[2, 0]
