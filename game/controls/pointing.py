@@ -27,9 +27,10 @@ def target_at(staging: Staging, pixel: Point, labels: Sequence[Label]) -> Errand
         areas.append((resource, Box(box.left - slack, box.top - slack, box.right + slack, box.bottom + slack)))
         areas += [(resource, label.box) for label in labels if label.about == name]
     for receiver, hat, body in zip(staging.level.receivers, staging.hats(), staging.bodies(), strict=True):
+        about = receiver.name, f"tally of {receiver.name}"
         sides = min(hat.left, body.left), max(hat.right, body.right)
         areas.append((receiver, Box(sides[0], hat.top, sides[1], body.bottom + 2 * slack)))  # with its pad
-        areas += [(receiver, label.box) for label in labels if label.about == receiver.name]
+        areas += [(receiver, label.box) for label in labels if label.about in about]
     if hits := [(target, box) for target, box in areas if box.holds(pixel)]:
         return min(hits, key=lambda hit: math.dist(hit[1].middle, pixel))[0]
     view = staging.view

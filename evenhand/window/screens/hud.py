@@ -149,7 +149,7 @@ def announce(ui: Ui, hats: list[Box], words: str, key: str = "", fill: Ink = art
     x, y = max(520 - image.width / ui.unit / 2, ui.window.x + 380), ui.window.y + 22
     left, top = ui.in_pixels(x, y)
     if any(Box(left, top, left + image.width, top + image.height).overlaps(hat) for hat in hats):
-        x, y = min(x, ui.window.right - 190 - image.width / ui.unit), ui.window.bottom - 62
+        x, y = 520 - image.width / ui.unit / 2, ui.window.bottom - 62
     ui.put(image, x, y)
 
 
@@ -167,21 +167,26 @@ def hint(ui: Ui, player: Player) -> str:
     return f"Click a ball, or walk up to one with {' '.join(map(ui.cap_of, 'wasd'))}"
 
 
-def button_places(ui: Ui, count: int) -> list[Rect]:
-    return [Rect(ui.window.right - 178, ui.window.bottom - 52 - 43 * number, 164, 38) for number in range(count)]
+def columns(ui: Ui, left: Sequence[tuple[str, str]], right: Sequence[tuple[str, str]]) -> list[tuple[str, str, Rect]]:
+    """Each button's label, key and place. They rise from both lower corners, so that they cover no receiver."""
+    return [
+        (label, key, Rect(x, ui.window.bottom - 52 - 43 * number, 164, 38))
+        for x, column in ((ui.window.x + 14, left), (ui.window.right - 178, right))
+        for number, (label, key) in enumerate(column)
+    ]
 
 
-def buttons(ui: Ui, offered: Sequence[tuple[str, str]], states: Mapping[str, str] | None = None) -> str:
-    """The label of the (label, key) that was used, if any. `states` has those that are not plain."""
+def buttons(ui: Ui, placed: Sequence[tuple[str, str, Rect]], states: Mapping[str, str]) -> str:
+    """The label of the one that was used, if any. `states` has those that are not plain."""
     used = ""
-    for (label, key), rect in zip(offered, button_places(ui, len(offered)), strict=True):
-        if ui.button(label, rect, key, state=(states or {}).get(label, "plain"), focusable=False):
+    for label, key, rect in placed:
+        if ui.button(label, rect, key, state=states.get(label, "plain"), focusable=False):
             used = label
     return used
 
 
 def chase_keys(ui: Ui) -> None:
-    x, y = ui.window.x + 14, ui.window.bottom - 92
+    x, y = ui.window.x + 188, ui.window.bottom - 92
     ui.put(ui.image(art.plate, 270, 78, art.PAPER, art.EDGE, 13), x, y)
     for number, (keys, words) in enumerate((("qe", "Turn, or right-drag"), ("zx", "Zoom, or the wheel"))):
         ui.put(ui.image(art.caps, tuple(map(ui.cap_of, keys))), x + 12, y + 9 + 33 * number)

@@ -34,6 +34,7 @@ _ORBIT = 110  # degrees a second
 _LINGER = 1.5  # seconds that the end stays in view
 _ENDINGS = {"delivered-all": "delivered_all", "time-up": "time_up", "stopped": "stopped"}
 _WAIT = "Wait"
+_Turn = Literal["leave", "restart"]
 
 
 class Terms(NamedTuple):
@@ -94,8 +95,6 @@ class Playing:
                     return None
                 case "restart":
                     self._begin()
-                case "resume":
-                    continue
             self._advance(ui)
             self._draw(ui)
             if run := self._result(ui):
@@ -127,32 +126,30 @@ class Playing:
     def _shows_cues(self) -> bool:
         return self._terms.cues == "full" if self._terms.cues else self._app.settings.cues
 
-    def _command(self, ui: Ui) -> Literal["leave", "restart", "resume"] | None:
+    def _command(self, ui: Ui) -> _Turn | None:
         """Obey a key or a click."""
         app, player, terms = self._app, self._player, self._terms
-        offered = [(say("pause"), "escape"), (say("story"), "t")]
-        if terms.camera == "either":
-            offered.append(("Camera", "c"))
-        if terms.may_restart:
-            offered.append((say("restart"), "r"))
-        offered += self._own_buttons()
-        chosen = hud.buttons(ui, offered, self._states())
+        ending, *others = self._own_buttons()
+        placed = hud.columns(
+            ui,
+            [(say("pause"), "escape"), (say("story"), "t")] + [("Camera", "c")] * (terms.camera == "either"),
+            [ending, *[(say("restart"), "r")] * terms.may_restart, *others],
+        )
+        chosen = hud.buttons(ui, placed, self._states())
         if chosen == say("pause") or ui.takes("p") or (app.display.lost_focus and player.started):
             return self._pause()
         if chosen == say("story"):
             briefing(app, self._level, terms.briefing, None, choose_first=terms.choose_first, again=True)
-            return "resume"
         if chosen == say("restart"):
             return self._restart()
         if chosen in dict(self._own_buttons()):
             self._obey(chosen)
-            return "resume"
         if chosen == "Camera":
             self._camera.switch(self._moment)
             if terms.cues is None:
                 app.change(camera="chase" if self._camera.chasing else "follow")
         self._camera.zoom(ui.takes("wheel_up", "z") - ui.takes("wheel_down", "x"))
-        over_a_button = any(rect.holds(ui.pointer) for rect in hud.button_places(ui, len(offered)))
+        over_a_button = any(rect.holds(ui.pointer) for _, _, rect in placed)
         pointing = not (over_a_button or self._cards.cover(ui.pixel)) and (
             ui.key == "mouse1" or app.display.has_pointer
         )
@@ -167,7 +164,7 @@ class Playing:
         return None
 
     def _own_buttons(self) -> list[tuple[str, str]]:
-        """The labels and keys of those that belong to this way of playing."""
+        """The labels and keys of those that belong to this way of playing. The first ends the run."""
         return [(say("done"), "enter")] + [(_WAIT, "f")] * bool(self._player.game.coming)
 
     def _states(self) -> dict[str, str]:
@@ -190,10 +187,10 @@ class Playing:
         if answer != say("resume"):
             player.finish(deliver_first=answer == say("finish_after"))
 
-    def _restart(self) -> Literal["restart", "resume"]:
+    def _restart(self) -> _Turn | None:
         choices = [(say("restart"), "enter"), (say("resume"), "escape")]
         if self._player.started and dialogs.choose(self._app, say("restart_now"), "", choices) == say("resume"):
-            return "resume"
+            return None
         return "restart"
 
     def _click(self, target: Errand) -> None:
@@ -202,7 +199,7 @@ class Playing:
             if isinstance(target, Receiver):
                 self._hud.remind("Click a ball first")
 
-    def _pause(self) -> Literal["leave", "restart", "resume"]:
+    def _pause(self) -> _Turn | None:
         in_experiment = self._terms.cues is not None
         choices = [
             ("Resume", "escape"),
@@ -221,7 +218,7 @@ class Playing:
         self._camera.calm = self._app.settings.reduced_motion
         if chosen == "Quit the game":
             raise Closed
-        return self._restart() if chosen == "Restart" else "leave" if chosen == "Choose a level" else "resume"
+        return self._restart() if chosen == "Restart" else "leave" if chosen == "Choose a level" else None
 
     def _advance(self, ui: Ui) -> None:
         """As many ticks as the frame took, so that the frame rate changes nothing."""

@@ -29,7 +29,6 @@ _HOVER = (233, 220, 250, 255)
 
 class _Card(NamedTuple):
     heaps: tuple[Heap, ...]
-    cues: bool
     rest: bool
     """Whether it has the button for all the rest."""
     has_a_rest: bool
@@ -38,7 +37,7 @@ class _Card(NamedTuple):
     """The satisfaction now, and with these balls."""
 
     def words(self, sort: Sort, count: int) -> str:
-        name = sort.name if self.cues and not sort.letter and len(self.heaps) <= _MOST_ROWS else ""
+        name = sort.name if not sort.letter and len(self.heaps) <= _MOST_ROWS else ""
         return f"{count} \u00d7 {name}".strip() if count > 1 else name
 
     def layout(self) -> tuple[float, float, list[Rect]]:
@@ -90,9 +89,9 @@ class PromiseCards:
         for receiver, body in sorted(placed, key=lambda pair: not few and pair[0] != self._pointed):
             own, name = heaps[receiver.name], receiver.name
             gauge = (receiver.satisfaction, finals[name]) if finals and cues and own else None
-            counts = tuple(Heap(sort, len(balls)) for sort, balls in own.items())
+            counts = tuple(Heap(sort if cues else sort._replace(name=""), len(balls)) for sort, balls in own.items())
             offers = rest is not None and len(staging.level.resources) > 1 and (few or receiver == self._pointed)
-            card = _Card(counts, cues, offers, (rest or 0) > 1, gauge)
+            card = _Card(counts, offers, (rest or 0) > 1, gauge)
             if (
                 ((card.rest and card.has_a_rest) or own)
                 and board.shows(body)

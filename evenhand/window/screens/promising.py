@@ -5,15 +5,16 @@ from PIL import Image
 from evenhand.playing.words import say
 from evenhand.window import art
 from evenhand.window.app import App
-from evenhand.window.screens import dialogs, hud
+from evenhand.window.screens import dialogs
 from evenhand.window.screens.playing import Playing, Terms
-from evenhand.window.ui import Ui
+from evenhand.window.ui import Rect, Ui
 from game.allocation import Allocation
 from game.controls.chooser import Chooser
 from game.controls.player import Errand
 from game.promises import deliver, pace_of
 from game.run import Run
 from game.view.board import Board
+from game.view.kinds import sorts_of
 from game.view.playback import Playback
 from levels.level import Level, Receiver
 
@@ -43,11 +44,9 @@ class Promising(Playing):
         self._camera.chasing, self._over = False, True
         for ui in self._app.frames("Delivering"):
             time += ui.seconds * speed
-            if (
-                hud.buttons(ui, [(say("skip"), "enter")])
-                or ui.takes("escape", "space")
-                or time > done + _LAST_LOOK * speed
-            ):
+            place = Rect(ui.window.right - 178, ui.window.y + 16, 164, 46)  # not Deliver's, for a double click
+            skipped = ui.button(say("skip"), place, "enter") or ui.takes("escape")
+            if skipped or time > done + _LAST_LOOK * speed:
                 return
             self._moment, self._latest = playback.at(min(time, done)), None
             self._camera.glide(self._moment, ui.seconds, ui.size, panning=False)
@@ -67,7 +66,7 @@ class Promising(Playing):
 
     def _own_buttons(self) -> list[tuple[str, str]]:
         """Enter also left the briefing, so it does not deliver nothing."""
-        return [(_UNDO, "backspace"), (say("deliver"), "enter" if self._player.started else "")]
+        return [(say("deliver"), "enter" if self._player.started else ""), (_UNDO, "backspace")]
 
     def _states(self) -> dict[str, str]:
         return {
@@ -103,8 +102,12 @@ class Promising(Playing):
             return say("all_promised")
         if self._steered or player.game.pose.resource or not player.chosen:
             return super()._hint(ui)
-        kind = player.chosen.kind if self._shows_cues else None
-        return f"Who gets the {kind or 'marked ball'}? Click a receiver"
+        ball, words = player.chosen, "the marked ball"
+        if self._shows_cues and sorts_of(self._level)[ball.name].name == ball.name:
+            words = f"“{ball.name}”"
+        elif self._shows_cues and ball.kind:
+            words = f"the {ball.kind}"
+        return f"Who gets {words}? Click a receiver"
 
     def _face(self, ui: Ui) -> Image.Image:
         words = f"{len(self._player.promised)} of {len(self._level.resources)} promised"

@@ -201,9 +201,11 @@ def test_choosing_first_is_quick_can_be_undone_and_ends_in_a_portrait(screen, tm
     assert log.choose_first and log.thinking_seconds > 1 and log.ended == "delivered-all"
 
     with Window(screen, tmp_path, "play", "bonus-by-luck", *SMALL, "-o", "elsewhere") as window:
-        for name in ("Start", "All the rest: Ann", "Deliver", "Skip", "Retry", "All the rest: Bo", "Deliver", "Skip"):
+        for name in ("Start", "All the rest: Ann", "Deliver", "Skip", "Retry", "Bo"):
             window.click(name)
-        for name in ("Next level", "Start", "All the rest: Ann", "Deliver"):
+        assert window.press("Return")["title"] == "Deliver now?" and window.says("undelivered: 5")
+        assert window.press("Return", "Return")["title"] == "Results"
+        for name in ("Next level", "Start", "All the rest: Ann", "Deliver", "Skip"):
             window.click(name)
         assert window.says("adults in Norway chose as you did")
         assert window.click("Next level")["title"] == "Your portrait"
