@@ -1,6 +1,7 @@
 """An experiment's file, and the trials that it sets a player."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -81,11 +82,16 @@ def read_experiment(path: Path) -> Experiment:
             beside = path.parent / name
             return find_level(beside if name not in BUILT_IN and (beside.suffix or beside.is_file()) else name)
 
-        practice = practice_level(level_of(design.practice) if design.practice else None)
-        return Experiment(design, practice, list(map(level_of, design.levels)))
+        levels, given = list(map(level_of, design.levels)), level_of(design.practice) if design.practice else None
+        return Experiment(design, practice_level(given, levels if design.choose_first else ()), levels)
 
 
-def practice_level(given: Level | None = None) -> Level:
-    """The built-in practice, or `given`. It is renamed, so that it is never pooled with a trial on the same level."""
-    keys = vars(given) if given else _PRACTICE
-    return Level(**keys | {"name": "practice"})
+def practice_level(given: Level | None = None, chosen_first: Sequence[Level] = ()) -> Level:
+    """The built-in practice, or `given`. It is renamed, so that it is never pooled with a trial on the same level.
+
+    If none of the levels to be `chosen_first` has a clock, the built-in one has none, and so has the same controls.
+    """
+    from game.timeless import is_timeless  # loads NumPy
+
+    built_in = _PRACTICE | ({"decay": 0} if chosen_first and all(map(is_timeless, chosen_first)) else {})
+    return Level(**(vars(given) if given else built_in) | {"name": "practice"})

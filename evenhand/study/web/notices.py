@@ -7,6 +7,7 @@ from evenhand.study.folder import SETTINGS, Study
 from evenhand.study.records import Vote, read_participants, replaced_videos
 from evenhand.study.settings import untranslated
 from evenhand.study.web.recruits import unfilled
+from game.timeless import limit_needed
 from levels.userfiles.errors import InputError
 from levels.userfiles.wording import counted, in_words
 
@@ -34,6 +35,13 @@ def notices(study: Study, votes: Sequence[Vote]) -> list[str]:
                 "for the first of id_parameters, or the name of another of them in braces."
             )
     found += study.untold()
+    chosen_first = (level for each in study.conditions.values() if each.play.choose_first for level in each.played)
+    found += [
+        f"{level.name} is played against the clock, only because of its time limit. For people to choose first, set "
+        f"time_limit = {limit} in the level."
+        for level in dict.fromkeys(chosen_first)
+        if (limit := limit_needed(level))
+    ]
     judged = {level for condition in study.conditions.values() for level in condition.levels}
     if unseen := [level for level in study.unconditioned.levels if level not in judged]:
         found.append(f"No condition shows the videos of {in_words(unseen)}. Add them to a condition's “levels”.")

@@ -23,7 +23,9 @@ class Rounds:
     def __init__(self, study: Study, store: Store, now: Callable[[], float], *, preview: bool) -> None:
         self._study, self._store, self._now, self._preview = study, store, now, preview
         playing = [each for each in (study.unconditioned, *study.conditions.values()) if each.played]
-        self._practices = {each.name: practice_level(each.practice) for each in playing}
+        self._practices = {
+            each.name: practice_level(each.practice, each.played if each.play.choose_first else ()) for each in playing
+        }
         levels = [*self._practices.values(), *(level for each in playing for level in each.played)]
         self.levels = {story_key_of(level): level for level in levels}
 

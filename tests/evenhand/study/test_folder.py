@@ -229,6 +229,15 @@ def test_a_version_2_study_opens_whole_and_a_player_carries_on(monkeypatch):
     assert runs == [("ball-1", "Made up for a test: ½ & <more>"), ("ball-2", None)]
 
 
+def test_a_version_3_study_opens_whole():
+    study = read_study(shutil.copytree(V1.parents[1] / "v3/study", "study"))
+    assert (study.settings.id_parameters, study.settings.play.choose_first) == (["id", "group"], True)
+    people = [(p.parameters, p.status, p.runs, p.empty_runs) for p in records.read_participants(study)]
+    assert people == [({"id": "test-1", "group": "a"}, "finished", 1, 0), ({"id": "test-2"}, "finished", 1, 1)]
+    log = records.read_runs(study)[0].log
+    assert (log.allocation, log.choose_first, log.answer) == ({"Ann": [], "Bo": ["basket-1"]}, True, "Made up: ½")
+
+
 def test_a_study_on_every_network_prints_an_address_that_others_can_open(folder, monkeypatch, capsys):
     everywhere = SimpleNamespace(getsockname=lambda: ("0.0.0.0", 8000), family=socket.AF_INET)
     monkeypatch.setattr("evenhand.study.web.serving.listening", lambda *_: nullcontext(everywhere))

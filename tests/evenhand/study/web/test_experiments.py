@@ -1,6 +1,7 @@
 """Conditions, stories, closing questions and play."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -170,6 +171,7 @@ def test_a_study_of_play_alone_fills_and_its_logs_make_the_next_studys_videos(su
         path.rename(folder.parent / path.name)
     assert evenhand.create_study(folder, play=quick_level("mine", title="Need first"), **TINY) == []
     site = survey(players=2)
+    assert site.study.settings.play.choose_first
     assert "video" not in site.visitor().screen.html.partition("may show")[0].lower()
     early, late = site.visitor().begin(), site.visitor().begin()
     assert site.visitor().screen.action is None and "Need first" not in early.play().screen.html
@@ -178,3 +180,20 @@ def test_a_study_of_play_alone_fills_and_its_logs_make_the_next_studys_videos(su
     evenhand.export_study(folder, "out")
     rows = evenhand.create_study("next", logs="out/logs", restage=True, **TINY)
     assert [row["plan"] for row in rows] == ["0.5 to red-1, 0.3 to blue-1", "0.5 to red-1"]
+
+
+@pytest.mark.parametrize("choose_first", [True, False])
+def test_people_choose_first_only_where_the_study_says_so_and_they_practise_that_way(survey, folder, choose_first):
+    append(folder, '[play]\nlevels = ["need-or-merit"]\n' + "choose_first = true" * choose_first)
+    site = survey()
+    visitor = site.visitor().begin()
+    assert ("There is no clock" in visible(visitor)) == ("There is no clock" in visible(visitor.play())) == choose_first
+    key = visitor.client.get(f"{visitor.address}state").get_json()["key"]
+    move(visitor.client, visitor.address, "wait")
+    promises = {"key": key, "promises": [["basket-1", "Bo"]], "seconds": 0}
+    assert visitor.client.post(f"{visitor.address}deliver", json=promises).status_code == (200 if choose_first else 409)
+    assert [run.log.choose_first for run in read_runs(site.study)] == [True] * choose_first
+
+
+def visible(visitor):
+    return re.sub("<[^>]*>", "", visitor.screen.html)
