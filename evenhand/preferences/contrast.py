@@ -9,7 +9,7 @@ from typing import Self, cast
 import numpy as np
 
 from evenhand.preferences.votes import Ints
-from evenhand.reports.estimates import holm
+from evenhand.reports.estimates import SIGNIFICANT, holm
 from game.metrics import TIE, Floats
 
 _AT_ONCE = 500_000  # shuffles times kinds of people, which bounds the memory
@@ -106,8 +106,13 @@ def contrasts(
         counts = (tallies.people @ np.column_stack([present, present.all(1)])).tolist()
         low = high = None
         if (fewer := min(counts[:2])) > 1:
-            margin = float(stdtrit(fewer - 1, 0.975)) * math.sqrt(max(covariance[0] @ [1, -1] @ [1, -1], 0))
-            widest = float(abs(compared).max()) * 2
+            variance = float(covariance[0] @ [1, -1] @ [1, -1])
+            widest = float(max(compared.max(), 0) - min(compared.min(), 0))
+            if variance > _LEAST_VARIANCE * widest**2:
+                margin = float(stdtrit(fewer - 1, 0.975)) * math.sqrt(variance)
+            else:  # nobody differed, but this share of all people could, and still be missed one time in twenty
+                widest = max(widest, 1.0)
+                margin = widest * (1 - SIGNIFICANT ** (1 / fewer))
             low, high = max(c_a - c_b - margin, -widest), min(c_a - c_b + margin, widest)
         p = 1.0
         if np.ptp(compared) >= TIE:

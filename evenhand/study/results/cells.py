@@ -16,7 +16,7 @@ _UNFOLDED = 3
 def agreement_cells(a: Agreement) -> Row:
     counts: Row = {"match": a.match, "mismatch": a.mismatch, "ties": a.ties}
     counts |= {"c(z)": figure(a.c, "z.2f"), "95% interval": span(a.low, a.high, "z.2f")}
-    return counts | {"p, binomial": p_value(a.p), "p": p_value(a.p_participants)}
+    return counts | {"paper's p": p_value(a.p), "p": p_value(a.p_participants)}
 
 
 def contrast_tables(what: str, heading: str, found: Iterable[Contrast], form: str = "z.2f") -> list[Table]:

@@ -1,11 +1,12 @@
 """What the export and the report of a study both start from: its votes and runs, and their scores."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from evenhand.choices.entries import Entry, entry_of
+from evenhand.choices.entries import Entry, entry_of, grouped
 from evenhand.choices.players import told_apart
 from evenhand.names.metrics import MetricLike, find_metrics
 from evenhand.negotiation.nearness import NEAR
@@ -17,6 +18,7 @@ from evenhand.study import records
 from evenhand.study.folder import Study, Video, read_study
 from evenhand.study.records import Participant, PlayedRun
 from game.scores import Score, standard_scores
+from levels.level import Level
 from levels.userfiles.errors import InputError
 from levels.userfiles.paths import PathLike
 from levels.userfiles.wording import counted
@@ -69,12 +71,18 @@ class Findings:
     @cached_property
     def entries(self) -> list[Entry]:
         """For each of the runs. One that delivered nothing has no scores here, and so enters no mean."""
-        return told_apart(
-            [
-                entry_of(run.log, scores if run.log.deliveries else {}, condition=run.condition)
-                for run, scores in zip(self.runs, self.run_scores, strict=True)
-            ]
-        )
+        told = grouped(self.runs, lambda run: run.log.level)
+        levels = {level: self._as_told(level, runs) for level, runs in told.items()}
+        entries = []
+        for run, scores in zip(self.runs, self.run_scores, strict=True):
+            log = replace(run.log, level=levels[run.log.level])
+            entries.append(entry_of(log, scores if log.deliveries else {}, condition=run.condition))
+        return told_apart(entries)
+
+    def _as_told(self, level: Level, runs: Sequence[PlayedRun]) -> Level:
+        """Nobody saw its description. The report shows the story in its place, if all read the same one."""
+        story, *others = {self.study.condition(run.condition).stories.get(level.name, "") for run in runs}
+        return replace(level, description="" if others else re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", story))
 
     @property
     def asked(self) -> list[Score]:

@@ -114,7 +114,7 @@ def _agreement(analysis: Analysis) -> Section:
         "votes for the video with the higher score, minus the share for the video with the lower score."
         + (f" Scores within {analysis.within:g} of each other tie." if analysis.within else ""),
         "One person's votes are alike, so p comes from flipping the signs of whole participants, and the interval from "
-        "drawing them again. Holm's p is corrected for testing every metric. The binomial p is the paper's: it takes "
+        "drawing them again. Holm's p is corrected for testing every metric. The paper's p is binomial: it takes "
         "the votes as independent, so it is often too small. All of them hold only for these videos.",
         "Three scores are baselines that do not measure fairness: mean, deliveries and duration. A good metric should "
         "beat them. This is Table 3 of Grappiolo, Martínez and Yannakakis, with these and other scores added.",

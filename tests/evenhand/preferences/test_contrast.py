@@ -145,3 +145,11 @@ def test_any_column_splits_the_votes_and_what_has_no_value_is_told():
 def test_a_contrast_that_cannot_be_made_is_refused(people, by, message):
     with pytest.raises(InputError, match=message):
         votes_contrast(*files(people), by=by)
+
+
+def test_the_interval_of_a_share_stays_on_its_scale_and_is_never_a_point():
+    arms = {"a": np.arange(16), "b": np.arange(16, 32)}
+    values = {"near": np.repeat([1.0, 0, 1, 0], [14, 2, 1, 15]), "all": np.repeat([1.0, 0], 16), "none": np.zeros(32)}
+    near, opposite, none = contrasts(values, np.arange(32), arms, shuffles=99)
+    unseen = stats.binomtest(0, 16, alternative="less").proportion_ci().high
+    assert near.high == opposite.high == 1 and [1 - opposite.low, none.high] == pytest.approx([unseen, unseen])
