@@ -55,7 +55,9 @@ def test_two_conditions_with_equal_scores_and_opposite_choices_differ_in_the_fir
     evenhand.report_study(study, "r.html", on_warning=warnings.append)
     first = analysis_of(study).headline().partition("). ")[0].partition("\n")[0]
     assert first.startswith("The conditions differ") and "p < 0.001" in first and first in Page("r.html").text
-    assert "Participants play need-or-merit without a story" in warnings[0]
+    assert "Participants play need-or-merit without a story" in " ".join(warnings) and "told apart" in " ".join(
+        warnings
+    )
     assert evenhand.load_level("need-or-merit").description not in Page("r.html").text
 
 

@@ -254,9 +254,14 @@ def test_a_participant_plays_and_rates(opened, hasty):
             for name in ("ball-1", "red-1", "ball-2", "blue-1"):
                 page.get_by_role("button", name=name, exact=True).click()
         page.locator("textarea").fill("Red had less.")
+        arrives(page, "How did you decide who got what?")
+        page.reload()
+        expect(page.locator("textarea")).to_have_value("Red had less.")
         page.get_by_text("Continue").click()
         arrives(page, "Last questions")
         page.get_by_label("11", exact=True).check()
+        page.reload()
+        expect(page.get_by_label("11", exact=True)).to_be_checked()
         page.get_by_text("Continue").click()
         arrives(page, "Thank you")
         assert page.url == f"{address}?PROLIFIC_PID=5f1a"

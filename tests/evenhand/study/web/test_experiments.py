@@ -177,6 +177,9 @@ def test_a_study_of_play_alone_fills_and_its_logs_make_the_next_studys_videos(su
     assert site.visitor().screen.action is None and "Need first" not in early.play().screen.html
     assert early.play(PLAN, "").screen.heading == late.play().play(PLAN[:1], "").screen.heading == "Thank you"
     assert "every place is filled" in site.client.get(site.secret).text
+    assert not re.search(
+        "votes|a pair", site.client.get(site.secret).text + site.client.get(f"{site.secret}deleting/p1").text
+    )
     evenhand.export_study(folder, "out")
     rows = evenhand.create_study("next", logs="out/logs", restage=True, **TINY)
     assert [row["plan"] for row in rows] == ["0.5 to red-1, 0.3 to blue-1", "0.5 to red-1"]
