@@ -39,17 +39,34 @@ def note_on(texts: Iterable[str], font: Path | None = None) -> str | None:
     missing = [letter for letter in letters if not (font and has(str(font), letter)) and not _font_with(letter, False)]
     if not missing:
         return None
-    examples = ", ".join(f"U+{ord(letter):04X} {unicodedata.name(letter, '')}".strip() for letter in missing[:2])
-    return (
-        f"no font on this machine has some of the letters, such as {examples}, so they show as boxes. "
-        f"Install a font that has them ({_WHAT_TO_INSTALL}), or give its file to `record --font`."
-    )
+    emoji = [letter for letter in missing if _is_emoji(letter)]
+    notes = []
+    if others := [letter for letter in missing if letter not in emoji]:
+        notes.append(
+            f"no font on this machine has some of the letters, such as {_examples(others)}, so they show as boxes. "
+            f"Install a font that has them ({_WHAT_TO_INSTALL}), or give its file to `record --font`."
+        )
+    if emoji:
+        notes.append(
+            f"{'Also, ' * bool(others)}emoji such as {_examples(emoji)} show as boxes, because coloured fonts cannot "
+            "be used. Leave them out, or install a plain emoji font, such as Symbola (Debian: fonts-symbola)."
+        )
+    return " ".join(notes)
+
+
+def _examples(letters: list[str]) -> str:
+    return ", ".join(f"U+{ord(letter):04X} {unicodedata.name(letter, '')}".strip() for letter in letters[:2])
+
+
+def _is_emoji(letter: str) -> bool:
+    return "\U0001f000" <= letter <= "\U0001faff" or "\u2600" <= letter <= "\u27bf" or "\u2b00" <= letter <= "\u2bff"
 
 
 def warn_of(text: str) -> None:
     """Print a note if no font has some of its letters. Each script gets only one note."""
     for letter in foreign_letters(text):
-        if (script := unicodedata.name(letter, "?").split()[0]) not in _warned and (note := note_on([letter])):
+        script = "EMOJI" if _is_emoji(letter) else unicodedata.name(letter, "?").split()[0]
+        if script not in _warned and (note := note_on([letter])):
             _warned.add(script)
             log_note(note)
 

@@ -10,7 +10,7 @@ from game.allocation import Allocation
 from game.view.captions import Style, number_disc, stacked, text_card
 from game.view.closeup import Closeup
 from game.view.kinds import sorts_of
-from game.view.last_card import LastCard
+from game.view.last_card import last_cards
 from game.view.lettering import lettered_in
 from game.view.sketch import DARK, MUTED
 from levels.level import title_of
@@ -96,7 +96,7 @@ def _part(log: Log, label: str, options: Options, columns: int, unit: float, top
         whole = columns * (width + gap) - gap
         scores = Image.new("RGBA", (0, 0))
         if stills[-1].time == log.duration:
-            scores = LastCard(log).fitted((width, 200 * unit), unit)
+            (scores,) = last_cards([log], (width, 200 * unit), unit)
         room = whole - scores.width - gap if columns > 1 else whole
         level = text(title_of(log.level), Style(21, MUTED), room)
         title = stacked([text(label, Style(32, DARK, bold=True), room), level])

@@ -14,15 +14,15 @@ HERE = Path(__file__).parent
 PLAY = "play", "minority", "--player", "student-7", "--renderer", "gl"
 
 five = evenhand.run("5-receivers", "neediest-first")
-evenhand.record(five, HERE / "follow.png", at=7.5)
+evenhand.record(five, HERE / "follow.png", at=12)
 evenhand.record(five, HERE / "overview.png", at=0, camera="overview", plain=True, size=(800, 450))
 evenhand.record(five, HERE / "chase.png", at=6.6, camera="chase", size=(800, 450))
 evenhand.record(evenhand.run("herreiner-puppe-2", "best:envy"), HERE / "tastes.png", at=1.3, size=(960, 540))
 
 evenhand.record(five, HERE / "run.gif", size=(960, 540), fps=15, camera="overview")
 
-four = [evenhand.run("5-receivers", name) for name in ("neediest-first", "random", "favour:blue", "best:min")]
-evenhand.record(four, HERE / "side-by-side.png")
+two = [evenhand.run("herreiner-puppe-2", name) for name in ("best:gc", "best:envy")]
+evenhand.record(two, HERE / "side-by-side.png")
 
 groups = ["red", "blue", "green", "pink", "maroon"]
 crowd = evenhand.Level(

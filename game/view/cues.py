@@ -14,7 +14,7 @@ from game.view.board import Board, Label, Spot
 from game.view.cameras import Size
 from game.view.captions import CAPTION, WHY, Style, text_card
 from game.view.kinds import has_cards
-from game.view.last_card import LastCard
+from game.view.last_card import last_cards
 from game.view.markers import place_markers
 from game.view.playback import ease
 from game.view.staging import Staging
@@ -91,8 +91,8 @@ class Cues:
         below = 0.24 * height if opening.view.behind else min(height - edge - feet, 0.3 * height)
         self._card_on_top = below < 75 * unit
         if self._card_on_top:
-            return LastCard(self._run).fitted((width / 2, 84 * unit), unit, allocation=False)
-        return LastCard(self._run).fitted((width - 2 * edge, below), unit)
+            return last_cards([self._run], (width / 2, 84 * unit), unit, allocation=False)[0]
+        return last_cards([self._run], (width - 2 * edge, below), unit)[0]
 
     def _cards(self, board: Board, staging: Staging, closing: float) -> None:
         if not self._with_cards:

@@ -1,7 +1,7 @@
 """The card that closes a film: which principle the run follows or its level's goal, the allocation, and scores."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from PIL import Image
@@ -38,7 +38,9 @@ def summary_of(run: Run) -> Summary:
     elif principles:
         headline = "Nothing was given"
     elif level.goal:
-        headline = f"Goal: {'low' if SCORES[level.goal].lower_is_better else 'high'} {level.goal}"
+        goal = SCORES[level.goal]
+        what = f"the {goal.meaning.removeprefix('the ')}" if goal.meaning[0].islower() else goal.meaning
+        headline = f"Goal: {'lower' if goal.lower_is_better else 'raise'} {what}"
     else:
         headline = f"The worst-off ends at {min(run.final.values()):.2f}"
     if level.goal or principles:
@@ -54,50 +56,54 @@ def heading_of(key: str) -> str:
     return _HEADINGS.get(key, key.upper() if key in _IN_CAPITALS else key)
 
 
-class LastCard:
-    def __init__(self, run: Run) -> None:
-        self._run, self._summary = run, summary_of(run)
-        self._step = max(72, *(text_width(heading_of(key), 15, 1) + 12 for key, _ in self._summary.scores))
+def last_cards(
+    runs: Sequence[Run], room: tuple[float, float], unit: float, *, allocation: bool = True
+) -> list[Image.Image]:
+    """They have one width and one scale, so that they can be compared: the largest that fits `room`, up to `unit`.
 
-    def fitted(self, room: tuple[float, float], unit: float, *, allocation: bool = True) -> Image.Image:
-        """As large as fits in `room`, up to `unit`. The allocation is left out if it would be too small to read."""
-        best = max(self._sizes(room, unit, allocation))
-        if allocation and best[0] < 0.55 * unit:
-            return self.fitted(room, unit, allocation=False)
-        return self._drawn(-best[2], best[0], allocation)
+    The allocations are left out if they would be too small to read.
+    """
+    cards = [_Card(run, allocation) for run in runs]
+    in_one_row = max(card.step * len(card.summary.scores) for card in cards)
+    widths = (170, 220, 300, 380, *(max(in_one_row, wide) for wide in (460, 580, 760, 1000)))
+    heights = {width: max(card.height(width) for card in cards) for width in widths}
+    units = {width: min(room[0] / (width + 2 * _PAD), room[1] / heights[width], unit) for width in widths}
+    width = max(widths, key=lambda width: (units[width], -(heights[width] // 20), -width))
+    if allocation and units[width] < 0.55 * unit:
+        return last_cards(runs, room, unit, allocation=False)
+    return [card.drawn(width, units[width]) for card in cards]
 
-    def _sizes(self, room: tuple[float, float], unit: float, allocation: bool) -> Iterator[tuple[float, ...]]:
-        """For several widths: the unit that fits, and then what makes a card low and narrow."""
-        least = self._step * len(self._summary.scores)
-        for width in (170, 220, 300, 380, *(max(least, wide) for wide in (460, 580, 760, 1000))):
-            height = self._height(width, allocation)
-            yield min(room[0] / (width + 2 * _PAD), room[1] / height, unit), -(height // 20), -width
+
+class _Card:
+    def __init__(self, run: Run, allocation: bool) -> None:
+        self._run, self._allocation, self.summary = run, allocation, summary_of(run)
+        self.step = max(72, *(text_width(heading_of(key), 15, 1) + 12 for key, _ in self.summary.scores))
 
     def _parts(self, width: float) -> tuple[list[str], int]:
         """The headline's lines, and the number of scores in a row."""
-        count = len(self._summary.scores)
-        rows = math.ceil(count / max(width // self._step, 1))
-        return wrapped(self._summary.headline, 21, width - 4, 1, bold=True), math.ceil(count / rows)
+        count = len(self.summary.scores)
+        rows = math.ceil(count / max(width // self.step, 1))
+        return wrapped(self.summary.headline, 21, width - 4, 1, bold=True), math.ceil(count / rows)
 
-    def _height(self, width: float, allocation: bool) -> float:
+    def height(self, width: float) -> float:
         lines, across = self._parts(width)
-        drawing = _ZOOM * picture_of(self._run, width / _ZOOM, compact=True).height + 8 if allocation else 0
-        return 20 + _LINE * len(lines) + drawing + _SCORE * math.ceil(len(self._summary.scores) / across)
+        drawing = _ZOOM * picture_of(self._run, width / _ZOOM, compact=True).height + 8 if self._allocation else 0
+        return 20 + _LINE * len(lines) + drawing + _SCORE * math.ceil(len(self.summary.scores) / across)
 
-    def _drawn(self, width: float, unit: float, allocation: bool) -> Image.Image:
-        (lines, across), height = self._parts(width), self._height(width, allocation)
+    def drawn(self, width: float, unit: float) -> Image.Image:
+        (lines, across), height = self._parts(width), self.height(width)
         card = Sketch(width + 2 * _PAD, height, unit, CARD, 14)
         for number, line in enumerate(lines):
             card.text(_PAD + width / 2, 4 + _LINE * (number + 1), line, 21, DARK, "m", bold=True)
-        top = height - 6 - _SCORE * math.ceil(len(self._summary.scores) / across)
-        step = min(width / across, 1.4 * self._step)
-        for index, (key, number_shown) in enumerate(self._summary.scores):
+        top = height - 6 - _SCORE * math.ceil(len(self.summary.scores) / across)
+        step = min(width / across, 1.4 * self.step)
+        for index, (key, number_shown) in enumerate(self.summary.scores):
             row, column = divmod(index, across)
             x, y = _PAD + width / 2 + step * (column + 0.5 - across / 2), top + _SCORE * row
             card.text(x, y + 17, heading_of(key), 15, MUTED, "m")
             card.text(x, y + 41, number_shown, 23, DARK if key in ("mean", "min", "waste") else TEAL, "m", bold=True)
         image = card.image()
-        if allocation:
+        if self._allocation:
             drawing = picture_of(self._run, width / _ZOOM, compact=True).image(_ZOOM * unit)
             image.alpha_composite(drawing, (round(_PAD * unit), round((16 + _LINE * len(lines)) * unit)))
         return image

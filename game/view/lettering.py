@@ -50,7 +50,7 @@ def remembered(most: int) -> Callable[[Callable[_Arguments, _Result]], Callable[
 
 @remembered(4096)  # a text that is being typed is laid out anew at every key
 def text_width(text: str, size: float, unit: float, bold: bool = False) -> float:
-    pixels = max(round(size * unit), 1)
+    text, pixels = unicodedata.normalize("NFC", text), max(round(size * unit), 1)
     return (_our_font(pixels, bold).getlength(text) if _is_ours(text) else _shaped(text, pixels, bold).width) / unit
 
 
@@ -58,6 +58,7 @@ def write(
     image: Image.Image, at: tuple[int, int], text: str, pixels: int, ink: Ink | str, align: str, bold: bool
 ) -> None:
     """One line. `at` is on its baseline: at the left, middle or right, as `align` is "l", "m" or "r"."""
+    text = unicodedata.normalize("NFC", text)  # without FriBiDi, Pillow puts a separate accent beside its letter
     pixels = max(pixels, 1)
     if _is_ours(text):
         ImageDraw.Draw(image).text(at, text, ink, _our_font(pixels, bold), align + "s")

@@ -11,7 +11,7 @@ from game.run import Run
 from game.view import badges
 from game.view.captions import Style, stacked, text_card
 from game.view.closeup import Closeup
-from game.view.last_card import LastCard
+from game.view.last_card import last_cards
 from game.view.playback import ease
 from game.view.sketch import CLEAR, DARK, LIGHT, MUTED
 from game.view.viewpoint import Box, Size
@@ -147,8 +147,7 @@ class Panels:
         ]
 
     def _scores(self, room: Box, largest_unit: float) -> list[Image.Image]:
-        size = room.right - room.left, room.bottom - room.top
-        return [LastCard(run).fitted(size, largest_unit) for run in self._runs]
+        return last_cards(self._runs, (room.right - room.left, room.bottom - room.top), largest_unit)
 
     def _clock(self, time: float) -> Image.Image:
         return text_card(badges.minutes(int(time + 1e-9)), Style(32, self._ink, bold=True), self._size, self._unit)

@@ -44,7 +44,14 @@ def tally_card(heaps: tuple[Heap, ...], room: float, unit: float, plain: bool = 
     if plain:
         heaps = tuple(Heap(heap.sort._replace(name=""), 1) for heap in heaps for _ in range(heap.number))
     named = not plain and all(laid_out((heap,), 2 * room, _BALL, most=1).width <= room for heap in heaps)
-    rows = laid_out(heaps, room, _BALL, lines=len(heaps) if plain else 4, named=named, most=3)
+    rows = laid_out(
+        heaps,
+        room,
+        _BALL,
+        lines=len(heaps) if plain else 4,
+        named=named,
+        most=1 if named and not heaps[0].sort.letter else 3,
+    )
     card = Sketch(rows.width + 2 * _PAD + 2 * bool(rows.pieces[-1][4]), rows.height + _PAD, unit, CARD, 14)
     paint(card, rows.shapes(_PAD, _PAD / 2))
     return card.image()

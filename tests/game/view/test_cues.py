@@ -10,7 +10,7 @@ from game.allocation import Allocation
 from game.view import badges
 from game.view.cameras import CAMERAS
 from game.view.cues import Cues
-from game.view.last_card import LastCard, summary_of
+from game.view.last_card import last_cards, summary_of
 from game.view.playback import Playback
 from game.view.sketch import Sketch
 from game.view.staging import Staging
@@ -107,7 +107,7 @@ def test_no_score_in_a_picture_is_named_after_its_opposite(monkeypatch):
     monkeypatch.setattr(Sketch, "text", lambda self, x, y, text, *_, **__: written.append(text))
     twins = [{"group": group, "satisfaction": 0.5} for group in ("red", "blue")]
     run = evenhand.run(evenhand.Level(receivers=twins, resources=[{"value": 0.1}]), "none")
-    LastCard(run).fitted((1000, 500), 1, allocation=False)
+    last_cards([run], (1000, 500), 1, allocation=False)
     shown = dict(zip(written[1::2], written[2::2], strict=True))
     assert shown["1 \u2212 SD"] == shown["1 \u2212 Gini"] == "1.000"
 
@@ -146,7 +146,7 @@ def test_a_delivery_names_its_ball_from_its_first_moment(monkeypatch):
         ("herreiner-puppe-2", {"Ann": "C", "Bo": "A", "Cy": "B + D"}, "Follows: Make all equally", ("envy", "0.050")),
         ("herreiner-puppe-2", {"Ann": "B", "Bo": "C", "Cy": "A"}, "1 ball away from: Leave nobody", ("min", "0.230")),
         ("flute", {}, "Nothing was given", ("min", "0.100")),
-        ("harvests", {}, "Goal: high min-over-time", ("min", "0.000")),
+        ("harvests", {}, "Goal: raise the least satisfaction, averaged", ("min", "0.000")),
     ],
 )
 def test_the_last_card_names_the_principle_or_the_goal(level, gives, headline, score):

@@ -4,10 +4,12 @@ from pathlib import Path
 import matplotlib
 import numpy as np
 import pytest
+from PIL import ImageFont
 from scipy import ndimage
 
 from assets import fonts
 from evenhand.reports.drawing import plot_of
+from game.view import lettering
 from game.view.badges import TagStyle, tag
 from game.view.captions import CAPTION, text_card
 from game.view.lettering import lettered_in, text_width, wrapped
@@ -74,3 +76,17 @@ def test_a_plot_takes_missing_letters_from_the_machine():
     needs_a_font_for("公平क")
     plot = plot_of("a", "", lambda figure: figure.subplots().set_title("公平 क"), (4, 3), [])
     assert b"LastResort" not in plot.files[".svg"]() and plot.files[".pdf"]().startswith(b"%PDF")
+
+
+def test_a_separate_accent_stands_on_its_letter_without_fribidi(monkeypatch):
+    def basic(pixels, bold):
+        return ImageFont.truetype(fonts.OURS[bold], pixels, layout_engine=ImageFont.Layout.BASIC)
+
+    monkeypatch.setattr(lettering, "_our_font", basic)
+    assert np.array_equal(ink("Jose\u0301"), ink("Jos\u00e9"))
+
+
+def test_the_note_on_emoji_recommends_no_font_for_letters(monkeypatch):
+    monkeypatch.setattr(fonts, "_font_with", lambda letter, bold: None)
+    assert "Symbola" in fonts.note_on(["\U0001f951"]) and "noto" not in fonts.note_on(["\U0001f951"]).lower()
+    assert "Symbola" not in fonts.note_on(["公"]) and "noto" in fonts.note_on(["公\U0001f951"]).lower()

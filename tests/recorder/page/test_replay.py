@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import html
 import json
 import re
 from pathlib import Path
@@ -109,6 +110,15 @@ def test_a_lost_context_pauses_the_replay_and_is_recovered(opened, runs, given_b
     page.evaluate("refused = false" + "; switcher.restoreContext()" * given_back)
     expect(page.get_by_role("status")).to_be_hidden()
     assert changed(screenshot(page), before) == 0
+
+
+def test_a_replay_works_inside_the_html_of_a_notebook(opened):
+    out = evenhand.record(evenhand.run("2-receivers", "random"), "run.html", draft=True)
+    cell = f'<iframe sandbox="allow-scripts" srcdoc="{html.escape(out.read_text("utf-8"))}" width="600"></iframe>'
+    Path("notebook.html").write_text(cell, "utf-8")
+    frame = opened(Path("notebook.html").absolute().as_uri(), offline=True).frame_locator("iframe")
+    frame.get_by_role("button", name="Next delivery").click()
+    expect(frame.locator(".got .ball")).to_have_count(1)
 
 
 def test_a_run_of_no_length_and_a_browser_without_webgl(opened):
