@@ -108,7 +108,7 @@ export class Court {
     const { stage, setting } = this;
     if (matchMedia("(prefers-reduced-motion)").matches) return;
     const flying = add(stage.world, "div", "tossed");
-    ballIn(flying, setting.looks[setting.balls[ball].look]);
+    ballIn(flying, setting.looks[setting.balls[ball].look], HAS_CUES);
     const ends = [stage.onPage(setting.lying[ball]), stage.box("body", receiver)].map(middleOf);
     const translate = ends.map(([x, y]) => `${x}px ${y}px`);
     flying.animate({ translate }, { duration: TOSS, easing: "ease-out" }).onfinish = () => flying.remove();

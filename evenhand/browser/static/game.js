@@ -88,7 +88,7 @@ function wireTheDialogs() {
  */
 function mindThePicture(court) {
   const lost = dialogOf("lost");
-  if (Boolean(court.stage.isLost) === lost.open || playing.isOver) return;
+  if (court.stage.isLost === lost.open || playing.isOver) return;
   if (court.stage.isLost) lost.showModal();
   else lost.close();
   interrupt("paused");

@@ -2,7 +2,7 @@
 import { TICKS_A_SECOND, minutes } from "../../../recorder/page/static/clips.js";
 import { add, find, write } from "../../../recorder/page/static/dom.js";
 import { ballIn, symbolIn } from "../../../recorder/page/static/icons.js";
-import { aboutReceiver, say } from "./say.js";
+import { HAS_CUES, aboutReceiver, say } from "./say.js";
 import { speaker } from "./speaker.js";
 
 /** @typedef {import("./match.js").Move} Move */
@@ -89,7 +89,7 @@ export class Hud {
       const [ball, receiver] = [scene.balls[give.ball ?? 0], scene.receivers[give.index]];
       const button = Object.assign(add(find("#queue"), "button", "button"), { onclick: () => this.withdraw(give) });
       button.setAttribute("aria-label", say("cancel", { ball: ball.name, receiver: receiver.name }));
-      ballIn(button, scene.looks[ball.look]);
+      ballIn(button, scene.looks[ball.look], HAS_CUES);
       add(button, "span", "", "→");
       symbolIn(button, receiver);
       add(button, "span", "", receiver.name);

@@ -35,11 +35,12 @@ export class Targets {
     // In a list, balls that are alike lie close together under one label. Any of them does as well as another.
     this.balls = heapsOf(setting).flatMap((heap) => {
       const [look, row] = [looks[balls[heap[0]].look], add(this.groups.fetch, "div", heap.length > 1 ? "heap" : "row")];
+      row.style.setProperty("--count", String(heap.length));
       if (HAS_CUES && heap.length > 1) add(row, "span", "label", look.label);
       return heap.map((index) => {
         const target = this.#target(row, "fetch", index, balls[index].name);
-        ballIn(target.button, look);
-        if (HAS_CUES && heap.length === 1) add(target.button, "span", "", look.label);
+        ballIn(target.button, look, HAS_CUES);
+        if (HAS_CUES && heap.length === 1 && look.label !== look.letter) add(target.button, "span", "", look.label);
         target.description.textContent = aboutBall(setting, index);
         return target;
       });

@@ -66,7 +66,7 @@ export class Tray {
       let chip = chips.get(look);
       if (!chip) {
         chips.set(look, (chip = add(tally, "button", "button")));
-        ballIn(chip, looks[look]);
+        ballIn(chip, looks[look], HAS_CUES);
         add(chip, "span", "count");
         chip.onclick = () => this.takeBack(target.index, look);
       }

@@ -281,12 +281,9 @@ def test_a_crowd_fits_a_phone_or_shows_that_more_is_below(opened):
     with served(OnePlayer("crowd", heading="A title that is too long for one line").site()) as address:
         page = opened(address, OWN_CLOCK, **UPRIGHT)
         button(page, "Start").tap()
-        for size in (UPRIGHT["viewport"], SIDEWAYS):
-            page.set_viewport_size(size)
-            page.wait_for_function(
-                """() => [...document.querySelectorAll(".listed")].every(
-                    (list) => list.scrollHeight > list.clientHeight + 8 === list.classList.contains("more"))"""
-            )
+        expect(page.locator("#receivers button").last).to_be_in_viewport(ratio=1)
+        expect(page.locator(".more")).to_have_count(0)
+        page.set_viewport_size(SIDEWAYS)
         expect(page.locator("#receivers")).to_have_class("targets listed more")
         assert page.locator("#clock h1").evaluate("title => title.scrollWidth <= title.clientWidth")
         with page.expect_navigation():
