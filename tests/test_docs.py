@@ -41,6 +41,8 @@ def test_the_examples_run(page, write):
                 assert result.exit_code == 0, line
         elif language == "toml":
             assert evenhand.run(write("level.toml", text), "neediest-first").ended == "delivered-all"
+        elif text.startswith("participant,"):
+            write("splits.csv", text)
         else:
             assert len(evenhand.run("3-receivers", write("plan.csv", text)).deliveries) == text.count("\n") - 1
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias, get_args
@@ -141,7 +142,11 @@ def _sources(runs: Runs) -> list[Any]:
 
 def _is_table(given: object) -> bool:
     if isinstance(given, str | os.PathLike):
-        return Path(given).suffix.lower() in _TABLES and not os.path.isdir(given)  # noqa: PTH112 (long names)
+        if Path(given).suffix.lower() not in _TABLES or os.path.isdir(given):  # noqa: PTH112 (is_dir raises on a long name)
+            return False
+        with suppress(OSError), Path(given).open("rb") as file:  # a log may be saved under any name
+            return f'"{Log.format}"'.encode() not in file.read(100)
+        return True
     return hasattr(given, "columns") or isinstance(given, list)
 
 

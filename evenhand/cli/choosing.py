@@ -18,7 +18,7 @@ from evenhand.cli.arguments import (
     MetricsOption,
     PrinciplesOption,
 )
-from evenhand.cli.printing import finish, note, print_rows, users_prints_aside
+from evenhand.cli.printing import finish, print_rows, users_prints_aside, warnings_last
 from evenhand.cli.progress import progress_bar
 from evenhand.tables import Row
 from levels.userfiles.errors import InputError
@@ -96,18 +96,17 @@ def contrast(
 
 
 def _show(analyse: Callable[..., list[Row]], runs: list[Path], form: Format, how: str, **options: Any) -> None:
-    """`how` goes under the table form. Warnings come last: they qualify it."""
-    errors, warnings = list[InputError](), list[str]()
-    try:
-        with users_prints_aside():
-            rows = analyse(runs, on_error=errors.append, on_warning=warnings.append, **options)
-    except InputError as error:
-        rows, errors = [], [error, *errors]  # the logs that failed may be its cause
-    if rows:
-        counts = () if form is not Format.table else ("participants_a", "participants_b", "in_both")
-        print_rows(rows, [column for column in rows[0] if column not in counts], form)
-        if form is Format.table:
-            print(how)
-    for warning in warnings:
-        note(warning)
+    """`how` goes under the table form."""
+    errors: list[InputError] = []
+    with warnings_last() as warnings:
+        try:
+            with users_prints_aside():
+                rows = analyse(runs, on_error=errors.append, on_warning=warnings.append, **options)
+        except InputError as error:
+            rows, errors = [], [error, *errors]  # the logs that failed may be its cause
+        if rows:
+            hidden = ("participants_a", "participants_b", "in_both") if form is Format.table else ()
+            print_rows(rows, [column for column in rows[0] if column not in hidden], form)
+            if form is Format.table:
+                print(how)
     finish(errors, any_rows=bool(rows), wrote=[])

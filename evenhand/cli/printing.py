@@ -19,6 +19,7 @@ from game.scores import Score, standard_scores
 
 _DIGITS = {"time": ".2f", "value": "g", "time_limit": "g", "decay": "g", "p": ".2g", "p_holm": ".2g"}
 _MOST_ERRORS = 50
+_MOST_RICH_ROWS = 500  # Rich lays out only some hundreds of rows a second
 
 
 def say(message: str) -> None:
@@ -72,18 +73,30 @@ def users_prints_aside() -> AbstractContextManager[object]:
 
 def print_rows(rows: Sequence[Row], columns: Sequence[str], form: Format, text_columns: Sequence[str] = ()) -> None:
     if form is Format.json:
-        print(json.dumps(rows, indent=1, ensure_ascii=False))
+        json.dump(rows, sys.stdout, indent=1, ensure_ascii=False)
+        print()
     elif form is Format.csv:
         sys.stdout.write(as_csv(rows, columns))
     else:
-        table = _table()
         text_columns = text_columns or [c for c in columns if any(isinstance(row[c], str) for row in rows)]
+        cells = [[_cell(column, row[column]) for row in rows] for column in columns]
+        if len(rows) > _MOST_RICH_ROWS:
+            _print_plainly(columns, cells, text_columns)
+            return
+        table = _table()
         for column in columns:
             justify: JustifyMethod = "left" if column in text_columns else "right"
             table.add_column(Text(column), justify=justify, no_wrap=column != "description")
-        for row in rows:
-            table.add_row(*(_cell(column, row[column]) for column in columns))
+        for line in zip(*cells, strict=True):
+            table.add_row(*map(Text, line))
         _print_whole(table, wrap="description" in columns)
+
+
+def _print_plainly(columns: Sequence[str], cells: list[list[str]], text_columns: Sequence[str]) -> None:
+    widths = [max(map(len, [name, *column])) for name, column in zip(columns, cells, strict=True)]
+    forms = (f"{{:{'<' if name in text_columns else '>'}{width}}}" for name, width in zip(columns, widths, strict=True))
+    line = "  ".join(forms) + "\n"
+    sys.stdout.writelines(line.format(*row) for row in [columns, *zip(*cells, strict=True)])
 
 
 def print_scores_down(heading: str, row: Row, further: Sequence[Score] = ()) -> None:
@@ -92,7 +105,7 @@ def print_scores_down(heading: str, row: Row, further: Sequence[Score] = ()) -> 
     table = _table("score", "value", "meaning")
     for key, score in (standard_scores() | {score.name: score for score in further}).items():
         if key in row:
-            table.add_row(Text(key), _cell(key, row[key]), Text(meaning_of(score)), end_section=key == "tgb")
+            table.add_row(Text(key), Text(_cell(key, row[key])), Text(meaning_of(score)), end_section=key == "tgb")
     _print_whole(table)
 
 
@@ -100,10 +113,10 @@ def _table(*columns: str) -> Table:
     return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
 
 
-def _cell(column: str, value: object) -> Text:
+def _cell(column: str, value: object) -> str:
     if isinstance(value, float):
-        return Text(format(value, _DIGITS.get(column, ".3f")))
-    return Text("-" if value is None else str(value))
+        return format(value, _DIGITS.get(column, ".3f"))
+    return "-" if value is None else str(value)
 
 
 def _print_whole(table: Table, wrap: bool = False) -> None:

@@ -191,6 +191,13 @@ def test_false_alarms_are_rare(weights):
     assert alarms <= 10
 
 
+def test_a_long_table_is_printed_whole_with_its_columns_in_line(write):
+    write("t.csv", "Ann,Bo\n" + "1,4\n5,0\n" * 300)
+    result = CliRunner().invoke(app, ["choices", "principles", "t.csv", "--people", "--level", LUCK])
+    header, *lines, _ = result.stdout.splitlines()
+    assert len(lines) == 600 and {len(line) for line in lines} == {len(header)} and lines[-1].endswith(" 0.200")
+
+
 def test_the_commands_print_the_rows_and_their_caveats_in_every_format(write):
     write("t.csv", "Ann,Bo,arm\n1,4,a\n4,1,a\n4,1,b\n")
     write("broken.json", "{")

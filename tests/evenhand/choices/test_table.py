@@ -103,6 +103,11 @@ def test_with_a_column_of_logs_the_runs_are_those_logs(write):
     assert len(errors) == 1 and "runs.csv: line 4" in str(errors[0])
 
 
+def test_a_log_is_a_log_under_any_name():
+    evenhand.run("3-receivers", "neediest-first").save("run.txt")
+    assert evenhand.score_logs("run.txt")[0]["delivered"] == 4
+
+
 def test_the_rows_of_receivers_and_the_ending(write):
     level = write("estate.toml", f"decay = 0\n{LEVEL.replace('= 9', '= 60')}")
     log = evenhand.run(level, {"Ann": "2 cup", "Bo": "house"})
