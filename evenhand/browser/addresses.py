@@ -1,9 +1,13 @@
 """The addresses under which others reach a server."""
 
 import ipaddress
+import re
 import socket
 import sys
 from urllib.parse import urlsplit
+
+_VPN = re.compile(r"(?i)vpn|\btap|tun(\d|nel|\b)|wireguard|tailscale|zerotier|nordlynx|warp|forti|anyconnect|pangp")
+_WIRELESS = re.compile(r"(?i)wi-?fi|wl|wireless")
 
 
 def address_of(host: str, listener: socket.socket) -> str:
@@ -44,7 +48,10 @@ def _of_this_machine(family: socket.AddressFamily) -> list[str]:
                 continue
             address = ipaddress.ip_address(entry.address)
             if not address.is_loopback and not address.is_link_local:
-                is_vpn = "pointopoint" in working[name] or entry.netmask == "255.255.255.255"
+                # Windows gives no flags. There a VPN shows by its name, or by having no hardware address.
+                is_vpn = "pointopoint" in working[name] or entry.netmask == "255.255.255.255" or bool(_VPN.search(name))
+                is_virtual = all(other.family != psutil.AF_LINK for other in entries)
                 is_router = address.packed[-1] == 1  # as a laptop is to its own containers and virtual machines
-                ranks[entry.address] = is_vpn or is_router
+                # Some VPNs pose as a further cable, such as "Ethernet 2", so Wi-Fi and short names come first.
+                ranks[entry.address] = is_vpn, is_router, is_virtual, not _WIRELESS.match(name), len(name)
     return sorted(ranks, key=ranks.__getitem__)

@@ -1,6 +1,7 @@
 """Taking players' names out of what is shown."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -10,19 +11,31 @@ from levels.files import BUILT_IN
 from levels.level import Level
 from recorder.log import HUMAN
 
-_SHORTEST_PART = 3  # letters; shorter parts of a name, such as "de" or "A", are also common words
+_HIDDEN = "[name]"
 
 
-def name_hider(names: Iterable[str]) -> Callable[[str], str]:
-    """For people's own words. It hides each name in any case, and its parts where they are written with a capital."""
+def name_hider(names: Iterable[str]) -> Callable[..., str]:
+    """For people's own words. It hides each name and each part of one, in any case and with or without accents.
+
+    So it also hides a common word that is somebody's name. Give it a level after the text, and the names of that
+    level's receivers and groups stay: the text is about them.
+    """
     whole = set(names)
-    parts = {part.title() for name in whole for part in re.findall(rf"[^\W\d_]{{{_SHORTEST_PART},}}", name)}
-    choices = [f"(?i:{re.escape(name)})" for name in sorted(whole, key=len, reverse=True)] + sorted(parts)
-    if not choices:
-        return str
+    parts = {part for name in whole for part in re.findall(r"[^\W\d_]{2,}", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))}
+    choices = sorted({_plain(word) for word in whole | parts}, key=len, reverse=True)
     # Only Latin letters and digits mark the inside of a word, since some scripts put no space between words.
-    pattern = re.compile(f"(?<![A-Za-z0-9])(?:{'|'.join(choices)})(?![A-Za-z0-9])")
-    return lambda text: pattern.sub("[name]", text)
+    pattern = re.compile(f"(?<![a-z0-9])(?:{'|'.join(map(re.escape, choices))})s?(?![a-z0-9])")
+
+    def hide(text: str, level: Level | None = None) -> str:
+        if not choices:
+            return text
+        text = unicodedata.normalize("NFC", text)
+        for found in reversed(list(pattern.finditer(_plain(text)))):
+            if not level or _words_of(level).isdisjoint([found[0], found[0].removesuffix("s")]):
+                text = text[: found.start()] + _HIDDEN + text[found.end() :]
+        return text
+
+    return hide
 
 
 def without_names(entries: list[Entry]) -> list[Entry]:
@@ -49,7 +62,7 @@ def without_names(entries: list[Entry]) -> list[Entry]:
             player=players.get(entry.person or ""),
             person=players.get(entry.person or ""),
             experiment=entry.experiment and hide(entry.experiment),
-            answer=entry.answer and hide(entry.answer),
+            answer=entry.answer and hide(entry.answer, entry.level),
         )
         for number, entry in enumerate(shuffled, 1)
     ]
@@ -59,9 +72,20 @@ def _numbered(word: str, names: Iterable[str]) -> dict[str, str]:
     return {name: f"{word} {number}" for number, name in enumerate(dict.fromkeys(names), 1)}
 
 
-def _level(level: Level, hide: Callable[[str], str]) -> Level:
+def _level(level: Level, hide: Callable[..., str]) -> Level:
     """A student may have named their own level after themselves."""
-    words = {"name": hide(level.name)[:255], "description": hide(level.description)}
-    if level.name in BUILT_IN or words == {"name": level.name, "description": level.description}:
+    words = {key: hide(getattr(level, key), level) for key in ("name", "title", "description", "afterword")}
+    if level.name in BUILT_IN or all(text == getattr(level, key) for key, text in words.items()):
         return level
-    return Level(**vars(level) | words)
+    return Level(**vars(level) | words | {"name": words["name"][:255]})
+
+
+def _words_of(level: Level) -> set[str]:
+    names = [*level.groups, *(receiver.name for receiver in level.receivers)]
+    return {_plain(word) for name in names for word in (name, *name.split())}
+
+
+def _plain(text: str) -> str:
+    """In lower case and without accents. Each letter keeps its place."""
+    letters = unicodedata.normalize("NFC", text)
+    return "".join((unicodedata.normalize("NFD", c) if c < "\u2000" else c)[0].lower()[0] for c in letters)

@@ -9,10 +9,14 @@ from werkzeug.exceptions import HTTPException
 
 from evenhand.browser.pages import play_pages
 from evenhand.browser.site import cookie_named, new_site, with_cookie
+from evenhand.classroom.debrief import drawn, worths_of
+from evenhand.classroom.joining import joining_pages
 from evenhand.classroom.pages import player_pages
 from evenhand.classroom.room import RefusedError, Room
 from evenhand.classroom.seats import Seats
 from evenhand.classroom.teacher import teacher_pages
+from evenhand.reports.cells import percent
+from levels.level import title_of
 from levels.userfiles.errors import InputError
 from levels.userfiles.wording import counted
 
@@ -24,7 +28,9 @@ def teacher_path(room: Room) -> str:
 def class_app(room: Room, address: str) -> Flask:
     app = new_site(__name__, room.token, ["teacher.js"])
     seats, teacher = Seats(room), teacher_pages(room, address)
-    app.jinja_env.filters["counted"] = counted
+    app.jinja_env.filters |= {"counted": counted, "drawn": drawn, "percent": percent, "title_of": title_of}
+    app.jinja_env.globals["worths_of"] = worths_of
+    app.register_blueprint(joining_pages(room, seats))
     app.register_blueprint(player_pages(room, seats))
     app.register_blueprint(play_pages(seats), url_prefix="/play")
     app.register_blueprint(teacher, url_prefix="/teacher/<token>")

@@ -1,14 +1,13 @@
-"""The players' own pages: joining, and choosing a level."""
+"""The players' own pages: choosing a level, and their portrait."""
 
-import unicodedata
 from contextlib import suppress
 from typing import NamedTuple
 
-from flask import Blueprint, abort, make_response, redirect, render_template, request
+from flask import Blueprint, abort, redirect, render_template
 from werkzeug import Response
 
 from evenhand.browser.attempts import Link
-from evenhand.browser.site import cookie_named, new_cookie, text_of, with_cookie
+from evenhand.classroom.joining import welcome
 from evenhand.classroom.room import SCORES, RefusedError, Room
 from evenhand.classroom.seats import Seats
 from evenhand.classroom.store import Player
@@ -18,10 +17,6 @@ from evenhand.playing.rounds import Due, next_round
 from game.allocation import Allocation
 from levels.files import SHELVES, Shelf, built_in_like
 from levels.level import title_of
-from levels.userfiles.reading import tidy
-
-LONGEST_NAME = 40
-_COOKIE_DAYS = 180
 
 
 class Card(NamedTuple):
@@ -45,19 +40,11 @@ def player_pages(room: Room, seats: Seats) -> Blueprint:
             raise RefusedError("Your teacher has removed you from this class.")
         return player
 
-    def asking_for_a_name(fault: str = "") -> Response:
-        page = render_template("join.html", fault=fault, experiment=experiment, longest=LONGEST_NAME)
-        return make_response(page, 422 if fault else 200)
-
     @pages.get("/")
     def home() -> Response | str:
         player = seats.player()
         if not player or player.removed:
-            # The cookie comes first, so that pressing Join twice makes one player.
-            cookie = cookie_named(seats.cookie_name)
-            if not cookie or player:
-                cookie = new_cookie()
-            return with_cookie(asking_for_a_name(), seats.cookie_name, cookie, _COOKIE_DAYS)
+            return welcome(room, seats)
         if experiment:
             return _next_trial(room, player, experiment)
         cards = _cards(room, player)
@@ -73,23 +60,6 @@ def player_pages(room: Room, seats: Seats) -> Blueprint:
         links = [*(Link("Next", f"begin/{key}", post=True) for key in due[:1]), Link("All levels", "./")]
         drawn = portrait_of(map(Allocation.of, logs))
         return render_template("portrait.html", portrait=drawn, links=links, title_of=title_of)
-
-    @pages.post("/join")
-    def join() -> Response:
-        name = tidy(text_of(request.form.get("name", ""), 10_000))
-        if not any(unicodedata.category(letter)[0] in "LNS" for letter in name):
-            return asking_for_a_name("Please type a name.")
-        if len(name) > LONGEST_NAME:
-            return asking_for_a_name(f"A name can have {LONGEST_NAME} letters at most.")
-        if not (cookie := cookie_named(seats.cookie_name)):
-            raise RefusedError("The game needs a cookie to keep your place. Allow cookies for this page.")
-        room.join(cookie, name)
-        return redirect("./", 303)
-
-    @pages.post("/leave")
-    def leave() -> Response:
-        """On a shared computer, this lets the next person join."""
-        return with_cookie(redirect("./", 303), seats.cookie_name, new_cookie(), _COOKIE_DAYS)
 
     @pages.post("/begin/<key>")
     def begin(key: str) -> Response:

@@ -1,6 +1,7 @@
 """A class: its players, their rounds and the teacher's switches. Each change is stored before it is seen."""
 
 import functools
+import hmac
 import itertools
 import sys
 import threading
@@ -10,11 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from evenhand.choices.entries import Entry, entry_of
 from evenhand.classroom.store import Player, Round, Store
 from evenhand.classroom.syllabus import Syllabus
 from evenhand.playing.keeping import log_name, save_for_good
 from evenhand.playing.rounds import Due
-from game.allocation import Allocation
 from levels.userfiles.errors import InputError
 from levels.userfiles.reading import folded
 from levels.userfiles.wording import counted
@@ -22,8 +23,10 @@ from recorder.log import Log, read_log
 
 MOST_PLAYERS = 500
 MOST_RUNS = 100  # of one player, outside an experiment
-SCORES, REASONS = "scores", "reasons"
-"""Two of the teacher's switches. The others are the levels' keys. All start as on."""
+SCORES, REASONS, NAMES = "scores", "reasons", "names"
+"""Three of the teacher's switches. The others are the levels' keys. All start as on."""
+REMOVED = ".removed"
+"""The folder for the logs of removed players. It is hidden, so `score` does not count them."""
 
 
 class RefusedError(Exception):
@@ -38,7 +41,7 @@ class Finished(NamedTuple):
     file: str
     log: Log
     """Without its track, which is most of a log's size."""
-    allocation: str
+    entry: Entry
 
 
 class Room:
@@ -50,14 +53,19 @@ class Room:
         self._rounds: defaultdict[int, dict[int, Round]] = defaultdict(dict)
         self._finished: dict[int, Finished] = {}
         self._moved: dict[int, float] = {}
-        self._names = {folded(player.name) for player in self._players.values()}
+        self._names = {folded(player.name) for player in self.players()}
         stored = store.rounds()
+        self._set_aside()
         self._rename_switches()
         self._ids = itertools.count(1 + max((one.id for one in stored), default=0))
         self._recall([replace(one, level=syllabus.key_for(one.level)) for one in stored])
 
     def is_on(self, switch: str) -> bool:
         return self._facts.get(f"switch {switch}") != "off"
+
+    @property
+    def are_all_open(self) -> bool:
+        return all(map(self.is_on, self.syllabus.levels))
 
     def set(self, switch: str, *, on: bool) -> None:
         name, value = f"switch {switch}", "on" if on else "off"
@@ -68,25 +76,32 @@ class Room:
     def player(self, cookie: str | None) -> Player | None:
         return self._players.get(cookie or "")
 
-    def players(self) -> list[Player]:
-        with self._lock:
-            return [player for player in self._players.values() if not player.removed]
+    def player_with_code(self, typed: str) -> Player | None:
+        code = "".join(filter(str.isalnum, typed)).upper().encode()
+        return next((p for p in self.players() if hmac.compare_digest(p.code.replace("-", "").encode(), code)), None)
 
-    def join(self, cookie: str, name: str) -> None:
-        """The second Anna becomes "Anna (2)", also in her logs, so that `score` keeps the two apart."""
+    def players(self, *, removed_too: bool = False) -> list[Player]:
         with self._lock:
-            if cookie in self._players:
-                return
-            if len(self._players) >= MOST_PLAYERS:
-                raise RefusedError(f"This class is full. It can have {MOST_PLAYERS} players at most.")
-            names = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
-            free = next(each for each in names if folded(each) not in self._names)
-            self._put(Player(len(self._players) + 1, cookie, free))
-            self._names.add(folded(free))
+            return [player for player in self._players.values() if removed_too or not player.removed]
+
+    def join(self, cookie: str, name: str) -> Player:
+        """The second Anna becomes "Anna (2)", also in her logs. A cookie that has a player keeps that player."""
+        with self._lock:
+            if cookie not in self._players:
+                if len(self._players) >= MOST_PLAYERS:
+                    raise RefusedError(f"This class is full. It can have {MOST_PLAYERS} players at most.")
+                names = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
+                free = next(each for each in names if folded(each) not in self._names)
+                self._put(Player(len(self._players) + 1, cookie, free))
+                self._names.add(folded(free))
+            return self._players[cookie]
 
     def remove(self, player: Player) -> None:
+        """Their name is free again, and their logs leave the class. So whoever joins again is counted once."""
         with self._lock:
             self._put(replace(self._players[player.cookie], removed=True))
+            self._names.discard(folded(player.name))
+            self._set_aside()
 
     def rounds_of(self, player: Player) -> list[Round]:
         with self._lock:
@@ -134,6 +149,8 @@ class Room:
         with self._lock:
             self._put(replace(now, stage="asking" if ask else "done"))
             self._note(now, log)
+            if now.player not in {player.id for player in self.players()}:
+                self._set_aside()
 
     def log_of(self, now: Round | Finished) -> Log:
         """Logs are cached, since a page that waits for its scores asks every few seconds."""
@@ -141,14 +158,13 @@ class Room:
         return _read(path, path.stat().st_size) if path.is_file() else read_log(path)
 
     def finished(self) -> list[Finished]:
-        """The runs of the present players, in the order in which they were begun."""
+        """The runs of the present players, in the order in which they were finished."""
         with self._lock:
             present = {player.id for player in self.players()}
-            return [run for _, run in sorted(self._finished.items()) if run.player in present]
+            return [run for run in self._finished.values() if run.player in present]
 
     def logs(self) -> list[Path]:
-        with self._lock:
-            return [self.folder / run.file for run in self._finished.values()]
+        return [self.folder / run.file for run in self.finished()]
 
     def _put(self, record: Player | Round) -> None:
         with self._lock:
@@ -160,7 +176,19 @@ class Room:
 
     def _note(self, now: Round, log: Log) -> None:
         light = replace(log, level=self.syllabus.playable[now.level], track=())
-        self._finished[now.id] = Finished(now.id, now.player, now.level, now.file, light, str(Allocation.of(log)))
+        self._finished[now.id] = Finished(
+            now.id, now.player, now.level, now.file, light, entry_of(light, path=str(now.id))
+        )
+
+    def _set_aside(self) -> None:
+        removed = {player.id for player in self._players.values() if player.removed}
+        for path in [self.folder / one.file for one in self._store.rounds() if one.player in removed]:
+            try:
+                if path.exists():
+                    (self.folder / REMOVED).mkdir(exist_ok=True)
+                    path.replace(self.folder / REMOVED / path.name)
+            except OSError as error:
+                print(f"Warning: a removed player's log stays among the others for now: {error}", file=sys.stderr)
 
     def _rename_switches(self) -> None:
         """A level that was closed under its key of an earlier release stays closed."""
@@ -177,8 +205,8 @@ class Room:
                 trials = dict(enumerate(experiment.trials_of(players[one.player].name))) if experiment else {}
                 if one.trial is None or (one.trial in trials and self.syllabus.key_of(trials[one.trial]) == one.level):
                     self._rounds[one.player][one.id] = one
-        edited = Counter[str]()
-        for path in sorted(self.folder.glob("*.json")):
+        edited, begun = Counter[str](), {one.file: one.id for one in stored}
+        for path in sorted(self.folder.glob("*.json"), key=lambda path: begun.get(path.name, 0)):
             try:
                 log = read_log(path)
             except InputError as error:

@@ -4,14 +4,16 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal
 
-from levels.userfiles.databases import connect, migrate, version_of
+from levels.userfiles.databases import connect, how_to_restore, is_damaged, migrate, version_of
 from levels.userfiles.errors import InputError
 
 DATABASE = ".class.sqlite"  # hidden, so that the folder shows only logs
 VERSION = 1
+_CODE_LETTERS = "BCDFGHJKMNPQRTVWXZ234679"  # no two look alike, and they spell no word
 _SCHEMA = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE players (
@@ -33,6 +35,14 @@ class Player:
     current: int | None = None
     """The id of the round that their page shows."""
     removed: bool = False
+
+    @property
+    def code(self) -> str:
+        """With it they carry on in another browser. It follows from the cookie, so it is as secret as that."""
+        letters = "".join(
+            _CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in sha256(self.cookie.encode()).digest()[:8]
+        )
+        return f"{letters[:4]}-{letters[4:]}"
 
 
 @dataclass(frozen=True)
@@ -110,7 +120,10 @@ class Store:
                 raise InputError(
                     f"{self._path.parent}: a class is already running in this folder. Stop it, or name another with -o."
                 ) from None
-            raise InputError(
-                f"{self._path}: cannot use the class's file: {error}. See that the disk has room. "
-                "If the file is damaged, delete it: the logs stay, and the players join again."
-            ) from None
+            mend = "See that the disk has room."
+            if is_damaged(error):
+                mend = (
+                    f"It is damaged. {how_to_restore(self._path)} Without a backup, just move them: the logs stay, "
+                    "and the players join again."
+                )
+            raise InputError(f"{self._path}: cannot use the class's file: {error}. {mend}") from None

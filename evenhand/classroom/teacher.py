@@ -1,22 +1,22 @@
 """The teacher's page."""
 
-import functools
-from dataclasses import asdict, fields, replace
-from urllib.parse import urlencode, urljoin, urlsplit
+import io
+from dataclasses import fields, replace
+from urllib.parse import urljoin, urlsplit
 
 import segno
-from flask import Blueprint, abort, redirect, render_template, request
+from flask import Blueprint, abort, redirect, render_template, request, send_file
 from markupsafe import Markup
 from werkzeug import Response
 
 from evenhand.browser.addresses import is_private_to_this_machine
 from evenhand.browser.cinema import replay_response
-from evenhand.browser.plots import Mark, among_the_plans
-from evenhand.classroom.board import Board, View, board_of, name_of, spots_of
-from evenhand.classroom.room import REASONS, SCORES, Room
+from evenhand.classroom.board import board_of
+from evenhand.classroom.debrief import Debrief
+from evenhand.classroom.downloads import DOWNLOADS
+from evenhand.classroom.room import NAMES, REASONS, SCORES, Room
+from evenhand.classroom.view import Naming, View
 from recorder.log import Log
-
-_MOST_NAMED = 10  # runs; more names would hide the plans
 
 
 def teacher_pages(room: Room, address: str) -> Blueprint:
@@ -25,22 +25,18 @@ def teacher_pages(room: Room, address: str) -> Blueprint:
 
     @pages.get("/")
     def board() -> str:
-        view, joining = _view(), _for_players(address)
-        shown = board_of(room, view)
+        view, joining = _view(room), _for_players(address)
+        naming = Naming(room, view)
+        shown = board_of(room, view, naming)
         return render_template(
-            "teacher.html",
-            board=shown,
+            "teacher/page.html",
+            room=room,
             view=view,
-            link=functools.partial(_link, view),
-            watch=functools.partial(_watch, view),
-            plot=_plot(shown, view),
+            board=shown,
+            debrief=Debrief(room, view, naming, shown.tab.levels) if shown.tab.levels else None,
             address=joining,
-            code=_qr_code(joining),
+            qr_code=lambda: _qr_code(joining),
             alone=is_private_to_this_machine(joining),
-            experiment=room.syllabus.experiment,
-            failed=room.syllabus.failed,
-            scores=room.is_on(SCORES),
-            reasons=room.is_on(REASONS),
         )
 
     @pages.post("/switch")
@@ -51,64 +47,49 @@ def teacher_pages(room: Room, address: str) -> Blueprint:
             abort(404)
         for each in levels if name == "levels" else [name]:
             room.set(each, on=request.form["on"] == "yes")
-        return redirect(_link(_view()), 303)
+        return redirect(_view(room).link(), 303)
 
     @pages.post("/remove")
     def remove() -> Response:
         for player in room.players():
             if str(player.id) == request.form["player"]:
                 room.remove(player)
-        return redirect(_link(_view()), 303)
+        return redirect(_view(room).link(), 303)
 
     @pages.get("/replay")
     def replay() -> Response:
-        wanted = request.args.getlist("run")
+        wanted, naming = request.args.getlist("run"), Naming(room, _view(room))
         if not 1 <= len(wanted) <= 2:
             abort(400)
-        logs, labels = zip(*(_run(room, name, _view()) for name in wanted), strict=True)
+        logs, labels = zip(*(_run(room, name, naming) for name in wanted), strict=True)
         return replay_response(logs, labels, urgent=True)
+
+    @pages.get("/<any('table.csv', 'logs.zip', 'report.html'):name>")
+    def download(name: str) -> Response:
+        make, kind = DOWNLOADS[name]
+        contents = io.BytesIO(make(room, Naming(room, _view(room))))
+        return send_file(contents, kind, as_attachment=True, download_name=f"class-{name}")
 
     return pages
 
 
-def _view() -> View:
-    return View(**{key.name: request.args[key.name] for key in fields(View) if key.name in request.args})
+def _view(room: Room) -> View:
+    """Once any screen has hidden the names, every screen hides them, unless its address asks for them."""
+    view = View(**{key.name: request.args[key.name] for key in fields(View) if key.name in request.args})
+    if view.names == "hidden" and room.is_on(NAMES):
+        room.set(NAMES, on=False)
+    return view if view.names else replace(view, names="shown" if room.is_on(NAMES) else "hidden")
 
 
-def _link(view: View, page: str = "./", **changes: str) -> str:
-    usual = asdict(View())
-    query = urlencode({key: value for key, value in (asdict(view) | changes).items() if value != usual[key]})
-    return f"{page}?{query}" if query else page
-
-
-def _watch(view: View, run: object) -> str:
-    runs = dict.fromkeys(filter(None, [view.first, str(run)]))
-    return "replay?" + urlencode({"run": list(runs), "names": view.names}, doseq=True)
-
-
-def _run(room: Room, name: str, view: View) -> tuple[Log, str]:
+def _run(room: Room, name: str, naming: Naming) -> tuple[Log, str]:
     """A player's run is named by its id, and a level's best plan by the level's key, a dash and a number."""
     for key, known in list(room.syllabus.known.items()):
         for number, plan in enumerate(known.to_watch):
             if name == f"{key}-{number}":
                 return plan, plan.provider
     run = next((run for run in room.finished() if str(run.id) == name), None) or abort(404)
-    label = next(name_of(player, view) for player in room.players() if player.id == run.player)
+    label = naming.names[run.player]
     return replace(room.log_of(run), level=run.log.level, player=label, answer=None), label
-
-
-def _plot(board: Board, view: View) -> Markup | None:
-    if not board.known:
-        return None
-    crowded = len(board.lines) > _MOST_NAMED
-    marks = (
-        Mark(best.log, "" if others or crowded else best.name, _watch(view, best.id), 1 + len(others))
-        for best, *others in spots_of(board.lines, board.known)
-    )
-    return _drawn(board.known, tuple(marks))
-
-
-_drawn = functools.lru_cache(maxsize=8)(among_the_plans)  # the page asks again every few seconds
 
 
 def _for_players(announced: str) -> str:
@@ -121,6 +102,5 @@ def _for_players(announced: str) -> str:
         return announced
 
 
-@functools.lru_cache(maxsize=8)
 def _qr_code(address: str) -> Markup:
     return Markup(segno.make_qr(address).svg_inline(omitsize=True, light="white", title="QR code of the address"))

@@ -1,6 +1,7 @@
 """A hosted class, and players who send what the game's page would."""
 
 import gzip
+import html
 import http.client
 import json
 import re
@@ -9,6 +10,10 @@ import sys
 import time
 from contextlib import closing, contextmanager
 from urllib.parse import urlencode, urlsplit
+
+from playing import play_through
+
+from game.allocation import Allocation
 
 QUICK_LEVEL = """
 speed = 20
@@ -94,3 +99,54 @@ class Pupil:
         waited = time.perf_counter() - delivered
         self.ask("/play/answer", form={"key": self.key, "answer": reason})
         return waited
+
+
+# So many simulated players give Ann so many dollars by luck, and so many by merit, with these reasons.
+_CAMPS = [
+    (9, (3, "A lottery is no reason to get more."), (4, "Ann did more, but Bo worked too.")),
+    (3, (3, "They did the same job."), (6, "Ann earned it.")),
+    (2, (3, "Nobody deserves luck."), (5, "Work should pay, and Bo needs something.")),
+    (5, (3, "Equal is fair."), (3, "Both came to work, so both get the same.")),
+    (4, (6, "They knew the rules of the lottery."), (6, "It is her bonus.")),
+    (2, (4, "She won, but she can share a little."), (4, "A bit more for Ann.")),
+]
+BONUS_CLASS = [answers for count, *answers in _CAMPS for _ in range(count)]
+
+
+def give_the_bonus(pupils, level):
+    """Level 0 is `bonus-by-luck`, and 1 is `bonus-by-merit`. Within a camp, only the first says why."""
+    said = set()
+    for pupil, answers in zip(pupils, BONUS_CLASS, strict=True):
+        dollars, reason = answers[level]
+        plan = [(f"dollar-{number}", "Ann" if number <= dollars else "Bo") for number in range(1, 7)]
+        pupil.choose(level, plan, "" if reason in said else reason)
+        said.add(reason)
+
+
+def text_of(response, part=None):
+    page = response.text
+    if part:
+        page = re.search(rf'(?s)<section id="{part}".*?</section>', page)[0]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())
+
+
+def play(lesson, player, plan, reason="", level=0):
+    """For a class in this process, and one of its test clients."""
+    assert player.post(f"/begin/{lesson.keys[level]}").status_code == 303
+    finish(player, plan, reason)
+
+
+def finish(player, plan, reason=""):
+    key = player.get("/play/state").json["key"]
+    play_through(player, "/play/", plan)
+    player.post("/play/answer", data={"key": key, "answer": reason})
+
+
+def choose(lesson, player, gives, reason="", level=0):
+    """As `play`, on a timeless level, and with an allocation."""
+    key = lesson.keys[level]
+    player.post(f"/begin/{key}")
+    attempt, plan = player.get("/play/state").json["key"], Allocation.read(lesson.room.syllabus.levels[key], gives).plan
+    message = {"key": attempt, "promises": [step[:2] for step in plan], "seconds": 1}
+    assert player.post("/play/deliver", json=message).status_code == 200
+    player.post("/play/answer", data={"key": attempt, "answer": reason})

@@ -79,7 +79,9 @@ function copyParts(fresh) {
  */
 function makeEqual(old, next) {
   if (old.isEqualNode(next)) return;
-  if (!old.cloneNode().isEqualNode(next.cloneNode())) return old.replaceWith(next);
+  if (old.tagName !== next.tagName || old.id !== next.id) return old.replaceWith(next);
+  for (const name of old.getAttributeNames()) if (!next.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of next.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   const [olds, nexts] = [[...old.childNodes], [...next.childNodes]];
   nexts.forEach((child, index) => {
     const was = olds[index];

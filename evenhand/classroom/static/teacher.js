@@ -10,11 +10,15 @@ refresh(); // the server then learns this page's address, for the QR code
 keepRefreshing(2000);
 
 document.addEventListener("click", (event) => {
-  const address = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
+  const target = /** @type {Element} */ (event.target);
+  for (const menu of document.querySelectorAll("details[open]")) menu.toggleAttribute("open", menu.contains(target));
+  const link = target.closest("a:not([download])");
+  const address = link?.getAttribute("href");
   if (!address || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (address.startsWith("replay")) watch(address);
   else show(address);
+  if (link?.closest("#tabs")) document.querySelector("main")?.scrollTo(0, 0);
 });
 
 document.addEventListener("keydown", (event) => {

@@ -112,6 +112,18 @@ def test_every_network_is_announced_as_the_address_that_a_room_can_reach(monkeyp
     assert "no network" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("own", ["Wi-Fi", "WLAN", "Ethernet"])
+@pytest.mark.parametrize("vpn", ["OpenVPN TAP-Windows6", "Tailscale", "wg0", "Ethernet 2"])
+def test_on_windows_a_vpn_is_known_without_flags(monkeypatch, own, vpn):
+    adapters(monkeypatch, **{vpn: ["10.8.0.6"], own: ["192.168.1.23"]})
+    found, hardware = psutil.net_if_addrs(), SimpleNamespace(family=psutil.AF_LINK)
+    listed = {name: entries + [hardware] * (name != "wg0") for name, entries in found.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: listed)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(listed, SimpleNamespace(isup=True, flags="")))
+    everywhere = SimpleNamespace(getsockname=lambda: ("0.0.0.0", 8000), family=socket.AF_INET)
+    assert address_of("0.0.0.0", everywhere) == "http://192.168.1.23:8000/"
+
+
 def test_any_other_host_is_announced_as_given():
     with listening("localhost", 0) as listener:
         assert address_of("localhost", listener) == f"http://localhost:{listener.getsockname()[1]}/"

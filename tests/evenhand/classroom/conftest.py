@@ -32,6 +32,9 @@ class Class:
         self.secret = f"/{teacher_path(self.room)}"
         return self
 
+    def stop(self):
+        self._stack.close()
+
     def browser(self):
         return Client(lambda *request: self._app(*request))
 

@@ -14,6 +14,7 @@ from urllib.parse import urljoin
 
 import pytest
 import segno
+from classes import finish, play, text_of
 from playing import move, play_through
 
 import evenhand
@@ -26,28 +27,10 @@ UNFAIR = [("ball-2", "blue-1")]
 STORED = Path(__file__).parents[2] / "stored" / "v2" / "class"
 
 
-def text_of(response, part=None):
-    page = response.text
-    if part:
-        page = re.search(rf'(?s)<section id="{part}".*?</section>', page)[0]
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())
-
-
 def arrival(player, address):
     while (reply := player.get(address)).status_code == 303:
         address = urljoin(address, reply.location)
     return reply.text
-
-
-def play(lesson, player, plan, reason="", level=0):
-    assert player.post(f"/begin/{lesson.keys[level]}").status_code == 303
-    finish(player, plan, reason)
-
-
-def finish(player, plan, reason=""):
-    key = player.get("/play/state").json["key"]
-    play_through(player, "/play/", plan)
-    player.post("/play/answer", data={"key": key, "answer": reason})
 
 
 def test_a_run_is_an_ordinary_log_and_two_annas_stay_two(lesson):
@@ -72,17 +55,18 @@ def test_the_teachers_page_counts_the_runs_and_can_hide_the_names(lesson):
     third.post(f"/begin/{lesson.keys[1]}"), move(third, "/play/", "fetch", "ball-1")
     page = teacher.get(lesson.secret)
     assert "<img src=x" not in page.text and "</q><b>" not in page.text
-    assert f"1 playing, 3 runs {rude} , playing 3-receivers" in text_of(page, "people")
-    assert re.search("2 67% red-1: 0.9 blue-1: 0.5 .* 1 33% blue-1: 0.9", text_of(page, "allocations"))
-    assert text_of(page, "reasons").endswith("</q><b> Quirin As QUIRIN said Zelda")
+    assert f"Quirin {rude} , playing Three" in text_of(teacher.get(f"{lesson.secret}?level=join"), "people")
+    assert "3 players, 1 playing" in text_of(page)
+    assert re.findall(r"\d+% \d of \d", text_of(page, "allocations")) == ["33% 1 of 3", "67% 2 of 3"]
+    assert re.search("As QUIRIN said Zelda </q><b> Quirin$", text_of(page, "reasons"))
     assert re.findall(r"(\d) of 3 stars", page.text) == ["3", "3", "0"]
-    assert "2 100%" in text_of(teacher.get(f"{lesson.secret}?attempt=last"), "allocations")
-    assert text_of(teacher.get(f"{lesson.secret}?attempt=first"), "allocations").count("1 50%") == 2
+    assert "100% 2 of 2" in text_of(teacher.get(f"{lesson.secret}?attempt=last"), "allocations")
+    assert text_of(teacher.get(f"{lesson.secret}?attempt=first"), "allocations").count("50% 1 of 2") == 2
 
     hidden = teacher.get(f"{lesson.secret}?names=hidden&first=1").text
-    address = html.unescape(re.search(r'id="watch-all-3" href="(.*?)"', hidden)[1])
+    address = html.unescape(re.search(r'id="watch-all-3"[^>]* href="(.*?)"', hidden)[1])
     replay = teacher.get(lesson.secret + address).text
-    assert "Player 1" in replay and "Player 2" in replay and "As [name] said" in hidden
+    assert re.search(r"Replay: Player \d{3}, Player \d{3}", replay) and "As [name] said" in hidden
     assert not re.search("(?i)zelda|quirin|onerror=", hidden + replay)
 
 
@@ -130,7 +114,7 @@ def test_the_teacher_closes_levels_holds_back_scores_and_removes_a_player(lesson
     lesson.switch("scores", "yes")
     assert "The best plan" in anna.get("/play/").text and "3 of 3 stars" in anna.get("/").text
     lesson.browser().post(f"{lesson.secret}remove", data={"player": 1})
-    assert "Anna" not in lesson.browser().get(lesson.secret).text and len(lesson.logs()) == 1
+    assert "Anna" not in lesson.browser().get(lesson.secret).text and len(list(Path("class").rglob("*.json"))) == 1
     assert anna.post(f"/begin/{lesson.keys[0]}").status_code == 403
 
 
@@ -213,7 +197,7 @@ def test_hosting_refuses_what_it_cannot_do(lesson, write):
         evenhand.host("scarce", experiment=write("e.toml", ""), port=0)
     with pytest.raises(InputError, match="cannot write"):
         evenhand.host(out=write("file", "") / "class", port=0)
-    with pytest.raises(InputError, match="delete it: the logs stay"):
+    with pytest.raises(InputError, match="move them: the logs stay"):
         evenhand.host(out=write("damaged/.class.sqlite", "no database" * 99).parent, port=0)
     with closing(sqlite3.connect(write("newer/.class.sqlite", ""))) as newer:
         newer.execute("PRAGMA user_version = 99")
@@ -233,7 +217,7 @@ def test_the_store_asks_macos_to_really_write():
 def test_a_stored_class_goes_on(lesson):
     shutil.copytree(STORED, "class")
     page = lesson.start().browser().get(lesson.secret)
-    assert "Made up for a test Anna" in text_of(page, "reasons") and "2 players" in text_of(page, "people")
+    assert "Made up for a test Anna" in text_of(page, "reasons") and "2 players" in text_of(page)
     assert not lesson.room.is_on("scores")
     second = lesson.browser()
     second.set_cookie(f"evenhand-class-{lesson.room.id}", lesson.room.players()[1].cookie)

@@ -1,14 +1,25 @@
 """A lesson in real Chromium, against the real command: a player on a phone, and the teacher at a projector."""
 
+import csv
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from chromium import UPRIGHT, browser, opened, violations  # noqa: F401
-from classes import QUICK_LEVEL, Pupil, hosted
+from classes import BONUS_CLASS, QUICK_LEVEL, Pupil, give_the_bonus, hosted
 from playwright.sync_api import expect
 
 import evenhand
+
+OUT_OF_REACH = """[...document.querySelectorAll("#tabs a, .switch, summary, .rows li, .rows a")].filter((part) => {
+    const { x, y, width, height } = part.getBoundingClientRect();
+    return !part.contains(document.elementFromPoint(x + width / 2, y + height - 3));
+}).map((part) => part.textContent)"""
+
+
+def replayed(teacher):
+    return teacher.frame_locator("iframe").get_by_role("heading", level=2)
 
 
 def tap(page, *names):
@@ -21,7 +32,7 @@ def test_a_phone_plays_across_a_killed_server_while_the_teachers_page_fills(open
     with hosted(*options) as (server, address, secret):
         teacher = opened(secret)
         teacher.get_by_role("switch", name="quick").click()
-        teacher.get_by_role("switch", name="see their scores").click()
+        teacher.get_by_role("switch", name="see their results").click()
         expect(teacher.get_by_role("switch", checked=False)).to_have_count(2)
         assert secret.split("/")[-2] not in teacher.url
 
@@ -46,20 +57,90 @@ def test_a_phone_plays_across_a_killed_server_while_the_teachers_page_fills(open
         expect(phone.get_by_text("Your teacher will show the scores")).to_be_visible()
         expect(teacher.locator("#reasons")).to_contain_text("Both end equal. <i>Anna</i>")
         expect(teacher.locator("#offline")).to_be_hidden()
-        teacher.get_by_role("switch", name="see their scores").click()
+        teacher.get_by_role("switch", name="see their results").click()
         expect(phone.get_by_role("img", name="3 of 3 stars")).to_be_visible()
         (log,) = map(evenhand.load_log, Path("class").glob("*.json"))
         assert log.final == pytest.approx({"red-1": 0.6, "blue-1": 0.6})
 
         Pupil(address, "Bo").play(0, [("ball-1", "blue-1")])
         teacher.get_by_role("switch", name="Names").click()
-        teacher.get_by_role("link", name="Compare Player 2").click()
+        expect(teacher.locator("#runs bdi")).to_have_text([re.compile(r"Player \d{3}")] * 2)
+        best, worst = teacher.locator("#runs bdi").all_inner_texts()
+        teacher.get_by_role("link", name=f"Compare {worst}").click()
         expect(teacher.get_by_text("Now choose a second run")).to_be_visible()
         teacher.reload()
         assert violations(teacher) == []
-        teacher.locator(".cloud").get_by_role("link", name="Player 1").locator("circle").click()
-        expect(teacher.frame_locator("iframe").get_by_role("heading", level=2)).to_have_text(["Player 2", "Player 1"])
+        teacher.get_by_role("link", name=f"Put beside it: {best}").click()
+        expect(replayed(teacher)).to_have_text([worst, best])
         teacher.get_by_role("button", name="Close").click()
         expect(teacher.locator("iframe")).to_have_count(0)
         teacher.set_viewport_size(UPRIGHT["viewport"])
         assert violations(teacher) == []
+
+
+def test_the_manuals_lesson_can_be_given_from_the_page_alone(opened):  # noqa: F811
+    def press(role, name):
+        teacher.get_by_role(role, name=name).first.click()
+
+    def step(name):
+        """It leaves a picture in the test's folder, to look at."""
+        teacher.screenshot(path=f"{name}.png")
+        assert teacher.evaluate(OUT_OF_REACH) == []
+
+    def shares():
+        return [text.split()[0] for text in teacher.locator(".rows .many").all_inner_texts()]
+
+    with hosted("--level", "bonus-by-luck", "--level", "bonus-by-merit") as (_, address, secret):
+        teacher = opened(secret, viewport={"width": 1280, "height": 720})
+        step("0 empty")
+        press("link", "Join")
+        pupils = [Pupil(address, f"Bot {number}") for number in range(len(BONUS_CLASS))]
+        for count, name in enumerate(("A bonus by merit", "see their results", "Names"), 1):
+            press("switch", name)
+            expect(teacher.get_by_role("switch", checked=False)).to_have_count(count)
+        give_the_bonus(pupils, 0)
+        expect(teacher.locator("#people")).to_contain_text("25 runs")
+        step("1 luck is played")
+        press("switch", "A bonus by merit")
+        expect(teacher.get_by_role("switch", checked=False)).to_have_count(2)
+        give_the_bonus(pupils, 1)
+
+        press("link", "A bonus by luck")
+        expect(teacher.locator("#story")).to_contain_text("won the lottery")
+        assert shares() == ["16%", "0%", "8%", "76%", "0%", "0%", "0%"]
+        expect(teacher.locator(".rows li").nth(3)).to_contain_text(re.compile("Share equally.*53%.*78%", re.S))
+        assert "best" not in teacher.locator("main").inner_text()
+        step("2 luck")
+        assert violations(teacher) == []
+        press("link", "Compare Ann: 3 dollar")
+        expect(teacher.get_by_text("Now choose a second run")).to_be_visible()
+        step("3 one is chosen")
+        press("link", "A bonus by merit")
+        expect(teacher.locator("#story")).to_contain_text("got more done")
+        press("link", "Put beside it: Ann: 6 dollar")
+        expect(replayed(teacher)).to_have_count(2)
+        teacher.screenshot(path="4 two levels.png")
+        press("button", "Close")
+
+        press("link", "Both")
+        expect(teacher.locator("#changes h2")).to_have_text("14 of 25 changed their mind")
+        expect(teacher.locator(".shift")).to_have_text("Share equally 76% → 20%")
+        assert shares()[6:8] == ["76%", "20%"]
+        expect(teacher.locator("#changes .why").first).to_contain_text(re.compile("9 players.*lottery.*did more", re.S))
+        step("5 both")
+        assert violations(teacher) == []
+
+        press("link", "Portrait")
+        expect(teacher.locator("#followed li").first).to_contain_text("24 of 50 runs")
+        expect(teacher.locator("#types li", has_text="Reward work").first).to_contain_text("of 25 players")
+        press("switch", "see their results")
+        expect(teacher.get_by_role("switch", checked=False)).to_have_count(1)
+        step("6 portrait")
+        assert "You followed" in pupils[0].ask("/play/").decode()
+
+        teacher.get_by_text("Download", exact=True).click()
+        teacher.screenshot(path="7 download.png")
+        with teacher.expect_download() as table:
+            press("link", "Table")
+        rows = list(csv.DictReader(table.value.path().read_text("utf-8-sig").splitlines()))
+        assert len(rows) == 50 and all(row["participant"].startswith("Player") for row in rows)
