@@ -23,6 +23,8 @@ class Provider:
     name: str
     play: Callable[[Level, int], Run]
     description: str
+    caveats: Callable[[Level], list[str]] = lambda level: []
+    """What a reader of its scores on that level has to be told. Ask the process that played it, which knows."""
 
     def log(self, level: Level, seed: int) -> Log:
         return log_of(self.play(level, seed), self.name, seed=seed)

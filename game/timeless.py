@@ -20,7 +20,12 @@ def is_timeless(level: Level) -> bool:
 
 def limit_needed(level: Level) -> int | None:
     """The time limit that would make the level timeless, if only its own limit is in the way."""
-    if _is_still(level) and to_ticks(level.time_limit) < (ticks := _slowest(level)) < math.inf:
+    return limit_for_any_plan(level) if _is_still(level) else None
+
+
+def limit_for_any_plan(level: Level) -> int | None:
+    """A time limit in which every plan without waiting fits. None if the level's own does, or if it is a maze."""
+    if to_ticks(level.time_limit) < (ticks := timetable_of(level).last_arrival + _slowest(level)) < math.inf:
         return math.ceil(to_seconds(int(ticks)))
     return None
 

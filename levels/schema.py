@@ -16,7 +16,7 @@ MAX_RESOURCES = 1_000
 MAX_SECONDS = 3_600
 GOALS = (
     *("sd", "nh", "gc", "fi", "tgb", "mean", "min", "waste", "nash-welfare"),
-    *("envy", "ef1", "efx", "proportional", "mms", "mean-over-time", "min-over-time"),
+    *("envy", "ef1", "efx", "proportional", "mms", "pareto", "mean-over-time", "min-over-time"),
 )
 """The keys of the built-in scores. `levels` cannot import the scores from `game`, so a test keeps the two in step."""
 PRINCIPLES = (*(key for key in GOALS if key != "tgb" and not key.endswith("-over-time")), "leximin")

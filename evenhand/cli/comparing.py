@@ -20,6 +20,7 @@ from evenhand.cli.arguments import (
 )
 from evenhand.cli.printing import (
     finish,
+    note,
     print_notes,
     print_rows,
     print_scores_down,
@@ -54,9 +55,20 @@ def best(
 
     Example: evenhand best scarce --metric leximin -o plan.csv
     """
+    warnings: list[str] = []
     with users_prints_aside(), progress_bar("Searching", after=1) as progress:
         found = find_metric(metric, leximin=True)
-        row = running.best(level, metric, worst=worst, plans=plans, seed=seed, out=out, progress=progress)
+        row = running.best(
+            level,
+            metric,
+            worst=worst,
+            plans=plans,
+            seed=seed,
+            out=out,
+            progress=progress,
+            on_status=progress.status,
+            on_warning=warnings.append,
+        )
     if out:
         say(f"Wrote {out}")
     assert isinstance(row["plan"], list)
@@ -67,6 +79,8 @@ def best(
         print_scores_down(heading, row, [found])
     else:
         print_rows([row if form is Format.json else row | {"plan": plan}], list(row), form)
+    for warning in warnings:
+        note(warning)
 
 
 def compare(

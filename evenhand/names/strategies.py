@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from evenhand.names.agents import find_pair
 from evenhand.names.metrics import find_metric
+from evenhand.names.optimal import Optimal
 from evenhand.names.plans import Plan, plan_of_rows, read_plan
 from evenhand.negotiation.level_domain import domain_of, plan_of
 from evenhand.negotiation.protocol import Agent, bargain
@@ -19,9 +20,7 @@ from game import strategies
 from game.allocation import Allocation
 from game.moves import Give, MoveError, Wait
 from game.run import Run
-from game.scores import Score
 from game.script import play
-from game.search.best import best_plans
 from game.search.objectives import Objective
 from game.situation import Situation, Strategy
 from game.strategies import SIMPLE
@@ -56,7 +55,9 @@ def find_provider(given: StrategyLike, *, seeded: bool = False) -> Provider:
     if name in WITH_ARGUMENT:
         if not argument.strip():
             raise InputError(f"the strategy {name} needs an argument, as in {name}:{WITH_ARGUMENT[name].example}.")
-        return Provider(f"{name}:{tidy(argument)}", WITH_ARGUMENT[name].make(argument), WITH_ARGUMENT[name].description)
+        playing = WITH_ARGUMENT[name].make(argument)
+        provider = Provider(f"{name}:{tidy(argument)}", playing, WITH_ARGUMENT[name].description)
+        return replace(provider, caveats=playing.caveats) if isinstance(playing, Optimal) else provider
     if code := python_file(text, "strategy"):
         return _users(code)
     if text.lower().endswith((".csv", ".tsv")):
@@ -91,18 +92,6 @@ def _play_deal(agents: list[Agent], level: Level, seed: int) -> Run:
     return play(level, strategies.follow(() if deal is None else plan_of(deal, level)), seed)
 
 
-def _optimal(metric: Score, *, worst: bool) -> _Playing:
-    """The search has its own fixed seed, so that it is made once for all of a level's runs."""
-    known: dict[Level, Strategy] = {}
-
-    def playing(level: Level, seed: int) -> Run:
-        if level not in known:
-            known[level] = strategies.follow(best_plans(level, [Objective(metric, worst)])[0].plan)
-        return play(level, known[level], seed)
-
-    return playing
-
-
 @dataclass(frozen=True)
 class WithArgument:
     argument: str
@@ -117,13 +106,13 @@ WITH_ARGUMENT = {
         "KEY",
         "min",
         "The best complete plan by a score, leximin, nash-welfare or mine.py:name.",
-        lambda key: _optimal(find_metric(key, leximin=True), worst=False),
+        lambda key: Optimal(Objective(find_metric(key, leximin=True))),
     ),
     "worst": WithArgument(
         "KEY",
         "gc",
         "The worst complete plan by one of those.",
-        lambda key: _optimal(find_metric(key, leximin=True), worst=True),
+        lambda key: Optimal(Objective(find_metric(key, leximin=True), worst=True)),
     ),
     "deal": WithArgument(
         "AGENT,AGENT",

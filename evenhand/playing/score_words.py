@@ -47,8 +47,8 @@ WORDS = {
     ),
     "efx": ScoreWords(
         "Hardly any envy",
-        "1 if taking any ball away ends any envy.",
-        "whether taking any ball away would end any envy",
+        "1 if taking any wanted ball away ends any envy.",
+        "whether taking any wanted ball away would end any envy",
         "hardly any envy",
     ),
     "proportional": ScoreWords(

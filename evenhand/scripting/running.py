@@ -7,15 +7,17 @@ from typing import Literal
 from evenhand.names.levels import find_level
 from evenhand.names.logs import find_log
 from evenhand.names.metrics import MetricLike, find_metric, find_metrics, scores_with
+from evenhand.names.optimal import caveats_of, name_of
 from evenhand.names.plans import write_plan
 from evenhand.names.strategies import StrategyLike, find_provider
-from evenhand.provider import log_of_plan
-from evenhand.tables import Row
+from evenhand.provider import ending_of, log_of_plan
+from evenhand.tables import Row, name_clashes, with_added
+from game.scores import SCORES
 from game.scores.welfare import LEXIMIN
-from game.search.best import best_plans
+from game.search.best import best_plan
 from game.search.objectives import Objective
 from levels.level import Level
-from levels.userfiles.errors import InputError, brief, whole_number
+from levels.userfiles.errors import InputError, brief, log_note, whole_number
 from levels.userfiles.paths import PathLike
 from levels.userfiles.writing import check_suffix
 from recorder.log import Log
@@ -33,15 +35,22 @@ def load_log(path: PathLike) -> Log:
     return find_log(path)
 
 
-def run(level: Level | PathLike, strategy: StrategyLike, *, seed: int = 0) -> Log:
+def run(
+    level: Level | PathLike, strategy: StrategyLike, *, seed: int = 0, on_warning: Callable[[str], object] | None = None
+) -> Log:
     """Let a strategy play a level, without pictures.
 
     `level` is a built-in name, a path or a Level. `strategy` is a built-in name, the path of a plan or a Python
     file, a function of a Situation, an allocation such as {"Ann": 4, "Bo": 1}, or the `plan` that `best` returns.
     The same three arguments always give the same log.
+
+    `on_warning` is told if the plan of `best:KEY` may not be the best. By default that is printed on standard error.
     """
-    level = find_level(level)
-    return find_provider(strategy).log(level, whole_number(seed, "the seed", 0))
+    level, provider = find_level(level), find_provider(strategy)
+    log = provider.log(level, whole_number(seed, "the seed", 0))
+    for caveat in provider.caveats(level):
+        (on_warning or log_note)(caveat)
+    return log
 
 
 def score(log: Log | PathLike, *, metrics: MetricLike | Iterable[MetricLike] = ()) -> dict[str, float | None]:
@@ -58,30 +67,40 @@ def best(
     seed: int = 0,
     out: PathLike | None = None,
     progress: Callable[[int, int], object] | None = None,
+    on_status: Callable[[str], object] | None = None,
+    on_warning: Callable[[str], object] | None = None,
 ) -> Row:
     """Find the best plan without waiting. It returns one row: the scores, the `plan`, and whether it is `exact`.
 
     `metric` is a score's key, "leximin", "mine.py:name" or a function of a log. Ties go to the higher mean.
     A complete plan does not stop while there is time for another delivery.
 
-    If the order cannot matter, it tries allocations in place of plans. If there are too many to try all, a search
-    with `seed` finds a good plan, and `exact` is False.
+    If there are too many plans to try all, a search with `seed` finds a good one, and where the order cannot matter
+    a solver goes on from there. `exact` says whether its score is proved the best. No plan scores better than `bound`,
+    which is None if that is not known. For leximin it is a bound on `min`.
 
-    `out` saves the plan as CSV. `progress` is called with the work done and its total.
+    `out` saves the plan as CSV. `progress` is called with the work done and its total, and `on_status` with the
+    solver's score and bound in words. `on_warning` is told if the plan is not exact, if the time limit is in the way,
+    or if a later start scores better. By default that is printed on standard error.
     """
     if plans not in ("complete", "any"):
         raise InputError(f"plans should be 'complete' or 'any', not {brief(plans)}.")
     path = check_suffix(out, ".csv", "a plan")
-    level, found = find_level(level), find_metric(metric, leximin=True)
-    objective, seed = Objective(found, worst), whole_number(seed, "the seed", 0)
-    ((plan, exact),) = best_plans(level, [objective], complete=plans == "complete", seed=seed, progress=progress)
-    log = log_of_plan(level, plan, f"{'worst' if worst else 'best'}:{found.name}")
+    level, complete = find_level(level), plans == "complete"
+    objective, seed = Objective(find_metric(metric, leximin=True), worst), whole_number(seed, "the seed", 0)
+    found = best_plan(level, objective, complete=complete, seed=seed, progress=progress, status=on_status)
+    log = log_of_plan(level, found.plan, name_of(objective))
     if path:
-        write_plan(plan, Path(path))
-    return {
+        write_plan(found.plan, Path(path))
+    shown = SCORES["min"] if objective.score is LEXIMIN else objective.score
+    row: Row = {
         "level": level.name,
         "provider": log.provider,
-        **scores_with(log, [] if found is LEXIMIN else [found]),
-        "plan": [{"resource": step.resource, "receiver": step.receiver} for step in plan],
-        "exact": exact,
+        **scores_with(log, [shown]),
+        "plan": [{"resource": step.resource, "receiver": step.receiver} for step in found.plan],
+        "exact": found.exact,
     }
+    added = {"bound": row[shown.name] if found.exact else found.bound, **ending_of(log)}
+    for warning in (*caveats_of(level, objective, found, complete=complete), *name_clashes(row, added)):
+        (on_warning or log_note)(warning)
+    return with_added(row, added)

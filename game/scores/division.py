@@ -10,7 +10,8 @@ import numpy as np
 from game.bundles import Ints, worths_of
 from game.metrics import TIE, Floats
 from game.run import Run
-from game.scores.maximin import maximin_shares, too_large
+from game.scores import pareto
+from game.scores.maximin import maximin_shares, not_proved
 from game.scores.record import Parts, Score
 from levels.level import Level
 
@@ -110,6 +111,14 @@ def _of_shares(name: str, meaning: str, shares_of: Callable[[Level], Floats]) ->
     return replace(score, parts=Parts("least", met))
 
 
+def _pareto(run: Run) -> float | None:
+    level, given = run.level, {delivery.resource: delivery.receiver for delivery in run.deliveries}
+    places: dict[str | None, int] = {receiver.name: index for index, receiver in enumerate(level.receivers)}
+    owners = tuple(places.get(given.get(resource.name), len(places)) for resource in level.resources)
+    optimal = None if pareto.too_large(level) else pareto.is_optimal(level, owners)
+    return None if optimal is None else float(optimal)
+
+
 _MMS = _of_shares("mms", "least part of a maximin share that anybody got", maximin_shares)
 
 SCORES = (
@@ -120,8 +129,18 @@ SCORES = (
     ),
     _of_envy("ef1", "share of pairs free of envy up to one resource", partial(_free_of_envy, _Allocations.largest)),
     _of_envy(
-        "efx", "share of pairs free of envy up to any resource", partial(_free_of_envy, _Allocations.least_above_zero)
+        "efx",
+        "share of pairs free of envy up to any resource of positive worth (EFX+)",
+        partial(_free_of_envy, _Allocations.least_above_zero),
     ),
     _of_shares("proportional", "least part of an equal share that anybody got", proportional_shares),
-    replace(_MMS, of=lambda run: None if too_large(run.level) else _MMS.of(run), obstacle_in=too_large),
+    replace(_MMS, of=lambda run: None if not_proved(run.level) else _MMS.of(run), obstacle_in=not_proved),
+    Score(
+        "pareto",
+        "1 if nobody can gain unless another loses",
+        _pareto,
+        bounds=(0, 1),
+        obstacle_in=pareto.too_large,
+        end_state=True,
+    ),
 )

@@ -2,35 +2,62 @@
 
 import bisect
 import functools
+import math
 
 import numpy as np
 
 from game.bundles import Bundles, worths_of
 from game.metrics import TIE, Floats
+from game.solver.floors import Floors
+from game.solver.market import Market, can_be_solved
+from game.solver.programme import TOLERANCE
 from levels.level import Level
 from levels.stock import heaped
 
-MOST_BUNDLES = 2**16
+_MOST_BUNDLES = 2**16
 
 
 @functools.lru_cache(maxsize=16)
-def too_large(level: Level) -> str | None:
+def not_proved(level: Level) -> str | None:
     """Why the exact shares are out of reach, if they are."""
-    for receiver, worths in zip(level.receivers, _wanted(level), strict=True):
-        if len(worths) >= len(level.receivers) and Bundles(heaped(worths)).count > MOST_BUNDLES:
-            return (
-                f"mms is exact up to {MOST_BUNDLES:,} different bundles for each receiver, which 16 different "
-                f"resources make. {receiver.name!r} of {level.name} has more. Choose proportional."
-            )
-    return None
+    is_quick = not any(_needs_solver(worths, len(level.receivers)) for worths in _wanted(level))
+    if is_quick or not np.isnan(shares := maximin_shares(level)).any():
+        return None
+    name = level.receivers[np.isnan(shares).argmax()].name
+    return f"mms needs exact maximin shares, and that of {name!r} in {level.name} was not proved. Choose proportional."
 
 
 @functools.lru_cache(maxsize=16)
 def maximin_shares(level: Level) -> Floats:
-    """For each receiver, the most that the worst bundle can be worth to them."""
-    wanted = _wanted(level)
-    shares = {worths: _share(worths, len(wanted)) for worths in set(wanted)}
-    return np.array([shares[worths] for worths in wanted])
+    """For each receiver, the most that the worst bundle can be worth to them. NaN from the first that is not proved."""
+    wanted, shares = _wanted(level), {}
+    for worths in dict.fromkeys(wanted):
+        shares[worths] = (_solved if _needs_solver(worths, len(wanted)) else _share)(worths, len(wanted))
+        if math.isnan(shares[worths]):
+            break
+    return np.array([shares.get(worths, math.nan) for worths in wanted])
+
+
+def _needs_solver(worths: tuple[float, ...], receivers: int) -> bool:
+    return len(worths) >= receivers and Bundles(heaped(worths)).count > _MOST_BUNDLES
+
+
+def _solved(worths: tuple[float, ...], receivers: int) -> float:
+    """The best `min` among copies of one receiver. The worths come in rising order."""
+    copies = np.repeat(np.array(worths)[:, None], receivers, axis=1)
+    if not can_be_solved(copies):
+        return math.nan
+    market, owners, bundles = Market(copies), np.empty(len(worths), np.int64), np.zeros(receivers)
+    for resource in reversed(range(len(worths))):
+        owners[resource] = bundles.argmin()
+        bundles[owners[resource]] += worths[resource]
+    # The k largest resources fill at most k bundles, so the other bundles have at most the rest to share.
+    hope = min(math.fsum(worths[: len(worths) - k]) / (receivers - k) for k in range(receivers))
+    if market.is_whole[0]:
+        hope = math.floor(hope * market.scale[0] + 1e-6) / market.scale[0]
+    floors = Floors(market, lambda worth: worth, market.taken_by(owners), unanswered=1)
+    bound, share = floors.lift(0, hope=hope), float(floors.rising()[0])
+    return share if bound < share + TOLERANCE else math.nan
 
 
 def _wanted(level: Level) -> list[tuple[float, ...]]:

@@ -96,7 +96,9 @@ def _waste(run: Run) -> float:
 SCORES = (
     _of_final("sd", "1 minus the standard deviation", lambda run: _dispersion(final_of(run))[0], metrics.sd),
     _of_final("nh", "normalised entropy", lambda run: _dispersion(final_of(run))[1], metrics.nh),
-    _of_final("gc", "1 minus the Gini coefficient", lambda run: _dispersion(final_of(run))[2], metrics.gc),
+    _of_final(
+        "gc", "1 minus n/(n\u22121) times the Gini coefficient", lambda run: _dispersion(final_of(run))[2], metrics.gc
+    ),
     _of_final("fi", "Jain's fairness index", lambda run: _dispersion(final_of(run))[3], metrics.fi),
     Score(
         "tgb",

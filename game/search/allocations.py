@@ -27,7 +27,7 @@ def best_allocations(
     if not objectives or table.decays or table.most_deliveries() < resources:
         return {}
     found = _search(table, objectives, 0 if complete else resources, budget, report)
-    found = {objective: moves for objective, moves in found.items() if _fit(ends_of(table, moves[:, None]))}
+    found = {objective: moves for objective, moves in found.items() if fit_in_time(ends_of(table, moves[:, None]))}
     if complete and (spare := resources - table.fewest_deliveries()):
         # A slow plan may run out of time, and so be complete although it keeps something back.
         rivals = _search(table, list(found), spare, budget, report)
@@ -61,7 +61,7 @@ def _search(
         kept_back = (moves < 0).sum(0)
         if (allowed := kept_back <= spare).any():
             plans = ends_of(table, moves[:, allowed])
-            if played and may_overrun and not _fit(plans):  # it would be played only in part
+            if played and may_overrun and not fit_in_time(plans):  # it would be played only in part
                 leaders = [leader for leader in leaders if not leader.objective.is_slow]
             shortest_and_first = np.vstack([kept_back[allowed], -(plans.moves % (table.worth.size + 1))])
             for leader in leaders:
@@ -90,5 +90,5 @@ def ends_of(table: Timetable, moves: Ints) -> Outcomes:
     return Outcomes(table, moves, satisfaction, zeros, zeros, (offered - satisfaction).sum(0), {})
 
 
-def _fit(plans: Outcomes) -> bool:
+def fit_in_time(plans: Outcomes) -> bool:
     return bool((plans.replayed().tick <= plans.table.limit).all())

@@ -1,6 +1,7 @@
 """The best plans of a level, and the plans around them."""
 
 import functools
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from game.search.exhaustive import all_plans, best_of_all_plans
 from game.search.objectives import Objective
 from game.search.outcomes import Outcomes
 from game.search.progress import Meter
+from game.search.solving import can_solve, solve
 from game.search.timetable import timetable_of
 from game.strategies import Step
 from levels.level import Level
@@ -23,6 +25,13 @@ _LISTING_WORK = 1.5e8
 class Found(NamedTuple):
     plan: tuple[Step, ...]
     exact: bool
+
+
+class Bounded(NamedTuple):
+    plan: tuple[Step, ...]
+    exact: bool
+    bound: float | None
+    """Of a plan that is not exact: no plan scores better, if that much is known. For leximin it bounds `min`."""
 
 
 def best_plans(
@@ -60,6 +69,38 @@ def best_plans(
             moves[objective] = evolve(table, objective, seed, complete, budget, meter.under_way(1))
             meter.settled(1)
     return [Found(tuple(table.steps(moves[objective])), objective in exact) for objective in objectives]
+
+
+def best_plan(
+    level: Level,
+    objective: Objective,
+    *,
+    complete: bool = True,
+    seed: int = 0,
+    progress: Callable[[int, int], object] | None = None,
+    status: Callable[[str], object] | None = None,
+) -> Bounded:
+    """The most thorough search: where `best_plans` proves nothing, the solver goes on from its plan."""
+    table = timetable_of(level, FULL.detours)
+    stages = 2 if can_solve(table, objective) else 1
+    meter = Meter(stages, progress)
+    searched = meter.under_way(1)
+    ((plan, exact),) = best_plans(
+        level, [objective], complete=complete, seed=seed, progress=lambda done, total: searched(done / total)
+    )
+    meter.settled(1)
+    bound = math.inf
+
+    def report(share: float, score: float, bound: float) -> None:
+        meter.under_way(1)(share)
+        if status:
+            status(f"Solving: {score:.4f} so far" + (f", at most {bound:.4f}" if bound < math.inf else ""))
+
+    if stages == 2 and not exact:
+        moves, exact, bound = solve(table, objective, table.moves(plan), report)
+        plan = tuple(table.steps(moves))
+    meter.settled(stages - 1)
+    return Bounded(plan, exact, None if exact or bound == math.inf else float(bound))
 
 
 def list_plans(level: Level, at_most: int, *, to_judge_by: Score | None = None) -> tuple[Outcomes, bool]:

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -68,6 +69,11 @@ class Timetable:
         """An upper bound on the plans that fit in the time, counting those that stop early and the empty one."""
         resources, receivers = self.worth.shape
         return sum(math.perm(resources, k) * receivers**k for k in range(self.most_deliveries() + 1))
+
+    def moves(self, plan: Sequence[Step]) -> Ints:
+        resources = {resource.name: index for index, resource in enumerate(self.level.resources)}
+        receivers = {receiver.name: index for index, receiver in enumerate(self.level.receivers)}
+        return np.array([resources[s.resource] * len(receivers) + receivers[s.receiver] for s in plan], np.int64)
 
     def steps(self, moves: Ints) -> list[Step]:
         """The plan that a row of moves stands for. A move of -1 is no delivery."""

@@ -8,7 +8,7 @@ import pytest
 from made_up import erratic
 
 import evenhand
-from evenhand import InputError, Level
+from evenhand import Level
 
 KEYS = ["envy", "ef1", "efx", "proportional", "mms"]
 
@@ -82,10 +82,10 @@ def test_a_maximin_share_that_the_greedy_split_misses():
     assert evenhand.score(log, metrics="mms")["mms"] == pytest.approx(12 / 15)
 
 
-def test_mms_is_null_past_its_size_but_equal_resources_count_once():
+def test_mms_is_exact_for_many_equal_resources_and_by_the_solver_for_many_different_ones():
     def mms(row):
-        return evenhand.score(evenhand.run(level_of([row] * 3), "all-to-one"), metrics="mms")["mms"]
+        level = level_of([row] * 3)
+        return evenhand.score(evenhand.run(level, "pick-in-turn"), metrics="mms")["mms"]
 
-    assert (mms([*range(1, 17)]), mms([*range(1, 18)]), mms([1, 2] * 30)) == (0, None, 0)
-    with pytest.raises(InputError, match=r"65,536.*proportional"):
-        evenhand.best(level_of([[*range(1, 18)]] * 3), "mms")
+    # 1 to 17 make three bundles of 51. The last to pick gets 15 + 12 + 9 + 6 + 3.
+    assert (mms([1, 2] * 30), mms([*range(1, 18)])) == (1, pytest.approx(45 / 51))
