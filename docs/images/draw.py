@@ -1,17 +1,12 @@
-"""Redraw the manual's pictures, but for the survey's. Those of the game need Xvfb and xdotool."""
+"""Redraw the manual's pictures of recorded runs and plots."""
 
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
 import evenhand
 
-sys.path.append(str(Path(__file__).parents[2] / "tests" / "support"))
-from desktop import Window, virtual_screen
-
 HERE = Path(__file__).parent
-PLAY = "play", "minority", "--player", "student-7", "--renderer", "gl"
 
 five = evenhand.run("5-receivers", "neediest-first")
 evenhand.record(five, HERE / "follow.png", at=12)
@@ -35,22 +30,3 @@ evenhand.record(evenhand.run(crowd, "neediest-first"), HERE / "crowd.png", at=3)
 with tempfile.TemporaryDirectory() as figures:
     evenhand.compare("5-receivers", jobs=1, figures=figures)
     shutil.copy(next(Path(figures).glob("??-*against-mean*.svg")), HERE / "plans.svg")
-
-with (
-    virtual_screen() as screen,
-    tempfile.TemporaryDirectory(prefix="class-") as folder,
-    Window(screen, folder, *PLAY, HOME=folder) as window,
-):
-    for name in ("Start", "ball-4", "red-1", "ball-3"):
-        window.click(name)
-    window.until(lambda state: state["run"]["delivered"] and state["run"]["carried"])
-    window.xdotool("mousemove", "--window", window.id, 2, 2, "keydown", "w")
-    window.until(lambda state: state["run"]["offer"] and state["run"]["offer"][0] == "hand-over")
-    window.xdotool("keyup", "w")
-    window.picture().save(HERE / "playing.png")
-    window.press("r")
-    for name in ("ball-4", "red-1", "ball-3", "blue-1", "ball-1", "red-4", "ball-2", "red-4"):
-        window.click(name)
-    window.says("The best plan")
-    window.frames(80)
-    window.picture().save(HERE / "results.png")
