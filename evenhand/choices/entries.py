@@ -11,11 +11,11 @@ from typing import TypeVar
 from frozendict import frozendict
 
 from evenhand.provider import ending_of
-from evenhand.tables import Row
+from evenhand.tables import Row, with_added
 from game.allocation import Allocation
 from game.scores import satisfaction_before
 from levels.level import Level
-from recorder.log import Log
+from recorder.log import HUMAN, Log
 
 T = TypeVar("T")
 Key = TypeVar("Key", bound=Hashable)
@@ -96,6 +96,30 @@ def grouped(things: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:
 def average(entries: Iterable[Entry], key: str) -> float | None:
     values = [value for entry in entries if (value := entry.scores.get(key)) is not None]
     return fmean(values) if values else None
+
+
+def rows_of(entries: list[Entry], details: bool = False) -> list[Row]:
+    """The columns about players and experiments are there only if some entry needs them. A table's own come last."""
+    further = []
+    if any(entry.provider == HUMAN for entry in entries):
+        further += ["player", "attempt"]
+    if any(entry.experiment for entry in entries):
+        further += ["experiment", "trial", "cues", "answer"]
+    elif any(entry.answer for entry in entries):
+        further.append("answer")
+    if any(entry.who.casefold() != entry.player.casefold() for entry in entries if entry.player):
+        further.append("person")
+    blank: Row = dict.fromkeys(heading for entry in entries for heading in entry.columns or ())
+    rows: list[Row] = []
+    for entry in entries:
+        head: Row = {"log": entry.path, "level": entry.level.name, "provider": entry.provider}
+        tail: Row = {key: getattr(entry, key) for key in further}
+        own = blank | dict(entry.columns or {})
+        if details:
+            rows += [with_added(head | row | tail, own) for row in entry.details]
+        else:
+            rows.append(with_added(with_added(head | dict(entry.scores) | tail, own), entry.ending))
+    return rows
 
 
 def delivery_rows(log: Log) -> list[Row]:

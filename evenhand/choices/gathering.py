@@ -136,7 +136,9 @@ def find_principles(given: Principles) -> dict[str, Score]:
 
 def _sources(runs: Runs) -> list[Any]:
     """A DataFrame and a list of dicts are one table each."""
-    sources = [runs] if hasattr(runs, "columns") or isinstance(runs, Mapping) else listed(runs)
+    if hasattr(runs, "columns") or isinstance(runs, Mapping):
+        return [runs]
+    sources = listed(runs)
     return [sources] if sources and all(isinstance(one, Mapping) for one in sources) else sources
 
 
@@ -147,7 +149,7 @@ def _is_table(given: object) -> bool:
         with suppress(OSError), Path(given).open("rb") as file:  # a log may be saved under any name
             return f'"{Log.format}"'.encode() not in file.read(100)
         return True
-    return hasattr(given, "columns") or isinstance(given, list)
+    return hasattr(given, "columns") or isinstance(given, list | Mapping)
 
 
 def _wanted(given: Levels) -> dict[str, Level | None]:

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from evenhand.choices.entries import Entry, delivery_rows, receiver_rows
+from evenhand.choices.entries import delivery_rows, receiver_rows, rows_of
 from evenhand.choices.gathering import Levels, Principles, Runs, counting, find_principles, gather
 from evenhand.choices.players import Attempt
 from evenhand.names.metrics import MetricLike, find_metrics
 from evenhand.provider import ENDING
 from evenhand.reports.page import Destination
-from evenhand.tables import Row, name_clashes, with_added
+from evenhand.tables import Row, name_clashes
 from levels.userfiles.errors import InputError, log_note, whole_number
 from levels.userfiles.paths import PathLike
-from recorder.log import HUMAN, Log
+from recorder.log import Log
 
 
 def score_logs(
@@ -72,27 +72,3 @@ def score_logs(
         for caveat in report.caveats:
             warn(caveat)
     return rows_of(found.entries, deliveries or receivers)
-
-
-def rows_of(entries: list[Entry], details: bool = False) -> list[Row]:
-    """The columns about players and experiments are there only if some entry needs them. A table's own come last."""
-    further = []
-    if any(entry.provider == HUMAN for entry in entries):
-        further += ["player", "attempt"]
-    if any(entry.experiment for entry in entries):
-        further += ["experiment", "trial", "cues", "answer"]
-    elif any(entry.answer for entry in entries):
-        further.append("answer")
-    if any(entry.who.casefold() != entry.player.casefold() for entry in entries if entry.player):
-        further.append("person")
-    blank: Row = dict.fromkeys(heading for entry in entries for heading in entry.columns or ())
-    rows: list[Row] = []
-    for entry in entries:
-        head: Row = {"log": entry.path, "level": entry.level.name, "provider": entry.provider}
-        tail: Row = {key: getattr(entry, key) for key in further}
-        own = blank | dict(entry.columns or {})
-        if details:
-            rows += [with_added(head | row | tail, own) for row in entry.details]
-        else:
-            rows.append(with_added(with_added(head | dict(entry.scores) | tail, own), entry.ending))
-    return rows

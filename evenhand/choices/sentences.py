@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from evenhand.choices.contrasts import Difference
 from evenhand.choices.crowd import Stance, Tally, Twins
 from evenhand.choices.entries import Entry
-from evenhand.reports.cells import p_value, percent
+from evenhand.reports.cells import holm_in_words, percent
 from evenhand.reports.estimates import SIGNIFICANT, Share
 from game.allocation import Allocation
 from game.principles import Nearest
@@ -37,6 +37,8 @@ def most_chosen(tally: Tally, where: str = "") -> str:
         gave += f", which follows {_quoted(first.nearest.names)}"
     if len(tally.entries) == 1:
         return f"{where}, the only run {gave}."
+    if len(first.entries) == 1:
+        return f"{where}, no two of the {len(tally.entries):,} {noun} made the same allocation."
     if tied := [each for each in tally.chosen[1:] if len(each.entries) == len(first.entries)]:
         each = f"{1 + len(tied):,} were each chosen by {_of(first.share)} {noun}"
         return f"{where}, no allocation was the commonest: {each}."
@@ -65,19 +67,21 @@ def changed_minds(twins: Twins) -> str:
 def verdict(who: str, found: Sequence[Difference], names: dict[str, str] | None = None) -> str:
     """`who` is compared, as in "the conditions". `found` has the clearest first. `names` puts the sides into words."""
     clearest, test = found[0], found[0].test
-    p = f"Holm's p {'' if test.p_holm < 0.001 else '= '}{p_value(test.p_holm)}"
+    p = holm_in_words(test.p_holm)
     if test.p_holm >= SIGNIFICANT:
         despite = ", once the number of tests is allowed for" if test.p < SIGNIFICANT else ""
         return f"There is no clear difference between {who}{despite} (the lowest {p})."
     a, b = ((names or {}).get(side, f"in {side}") for side in (test.a, test.b))
     where = f"on “{title(clearest.tallies[0])}”, " if len(clearest.tallies) == 1 else ""
+    if not clearest.tallies:
+        who += ", which played different levels,"
     means = f"{amount(test.metric, test.c_a)} {a} and {amount(test.metric, test.c_b)} {b}"
     return f"{who[0].upper()}{who[1:]} differ: {where}{measure(test.metric)} was {means} ({p})."
 
 
 def measure(key: str) -> str:
     kind, _, name = key.partition(":")
-    return _SHARES[kind].format(name) if is_a_share(key) else f"the average {key}"
+    return _SHARES[kind].format(name) if is_a_share(key) else f"the average of the score {key}"
 
 
 def is_a_share(key: str) -> bool:

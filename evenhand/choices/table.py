@@ -12,7 +12,7 @@ from evenhand.choices.entries import Entry, grouped
 from evenhand.names.levels import find_level
 from evenhand.names.logs import find_log
 from evenhand.names.zips import Found
-from evenhand.preferences.sheets import NA, Sheet, TableLike, read_sheet, unless_na
+from evenhand.preferences.sheets import NA, TableLike, read_sheet, unless_na
 from evenhand.provider import log_of
 from evenhand.tables import Row, as_number, with_added
 from game.allocation import Allocation
@@ -36,7 +36,12 @@ class ChoicesTable:
         receivers = [receiver.name for level in levels.values() if level for receiver in level.receivers]
         mend = _SHAPE if receivers else "Add the column level, or name the level with --level."
         required = [(*map(folded, receivers), "level", "log")]
-        self._sheet: Sheet = read_sheet(given, "choices", required, ["participant", "level"], mend)
+        try:
+            self._sheet = read_sheet(given, "choices", required, ["participant", "level"], mend)
+        except InputError:
+            for name in levels.keys() - {level.name for level in levels.values() if level}:
+                find_level(name)  # a misspelt level is the likelier cause
+            raise
         if not self._sheet.numbers:
             raise InputError(f"{self._sheet.name}: there is no row under the header. {_SHAPE}")
         self.warnings: list[str] = []

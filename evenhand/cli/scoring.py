@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from evenhand.choices import scoring
-from evenhand.choices.entries import DELIVERY_COLUMNS, entry_of
+from evenhand.choices.entries import DELIVERY_COLUMNS, entry_of, rows_of
 from evenhand.choices.players import Attempt
 from evenhand.cli.arguments import (
     ATTEMPT_HELP,
@@ -87,9 +86,11 @@ def score(
 
     Example: evenhand score runs --attempt first --anonymous -o class.html
     """
+    from evenhand.choices.scoring import score_logs  # `run` starts sooner without it
+
     errors: list[InputError] = []
     with users_prints_aside():
-        rows = scoring.score_logs(
+        rows = score_logs(
             logs,
             metrics=metrics or (),
             deliveries=deliveries,
@@ -115,7 +116,7 @@ def print_runs(
 ) -> None:
     with users_prints_aside():
         entries = [entry_of(log, scores_with(log, further)) for log in logs]
-    rows = [row | {"log": path and str(path)} for row, path in zip(scoring.rows_of(entries), paths, strict=True)]
+    rows = [row | {"log": path and str(path)} for row, path in zip(rows_of(entries), paths, strict=True)]
     for clash in name_clashes((metric.name for metric in further), ENDING):
         note(clash)
     if len(logs) == 1 and logs[0].duration == 0 and ".py" in logs[0].provider:

@@ -55,6 +55,9 @@ def test_the_headline_never_contradicts_the_tables(seed):
         (ann, most), *others = counts.most_common()
         said = re.search(rf"{where}, ([^.]*)\.", report.headline)[1]
         ties = sum(count == most for _, count in others)
+        if most == 1:
+            assert said.startswith(f"no two of the {counts.total()} ")
+            continue
         assert f"{most} of {counts.total()}" in said or (said.startswith(f"all {most} ") and not others)
         assert said.startswith(f"no allocation was the commonest: {ties + 1} ") == bool(ties)
         assert said.startswith(("most ", "all ")) == (2 * most > counts.total())

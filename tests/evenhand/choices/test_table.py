@@ -66,6 +66,10 @@ def test_a_wrong_table_is_refused_with_its_row_and_the_mend(write, text, message
 def test_a_table_needs_its_level_and_a_level_needs_runs(write):
     with pytest.raises(InputError, match="--level"):
         evenhand.choices_count(write("t.csv", "Ann,Bo\n3,3\n"))
+    with pytest.raises(InputError, match="Did you mean 'bonus-by-luck'"):
+        evenhand.choices_count("t.csv", level="bonus-by-luk")
+    with pytest.raises(InputError, match="a list of dicts"):
+        evenhand.choices_count({"Ann": [1, 2], "Bo": [1, 2]}, level="bonus-by-luck")
     with pytest.raises(InputError, match="no run is of the level 'flute'"):
         evenhand.choices_count(evenhand.run("3-receivers", "none"), level="flute")
     with pytest.raises(InputError, match="line 2: Ann is no receiver of grapefruit-and-avocado"):
