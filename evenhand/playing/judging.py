@@ -9,7 +9,7 @@ from evenhand.playing.stars import ByScore, Goal, WorstOff
 from evenhand.provider import log_of_plan
 from evenhand.reports.plans import Mark, Plans, plans_of
 from game.allocation import Allocation
-from game.metrics import TIE, Floats
+from game.metrics import TIE
 from game.run import Run
 from game.scores import SCORES
 from game.scores.welfare import LEXIMIN
@@ -43,10 +43,6 @@ class Possibilities:
     def fairness(self) -> str:
         """The key of the score that the plans are plotted by, against their mean satisfaction."""
         return self.reachable.metric
-
-    @property
-    def plans(self) -> Floats:
-        return self.reachable.points
 
     def picture(self, marks: Sequence[Mark], width: float = 430, height: float = 330) -> "Picture | None":
         """The marks among the level's plans. It is None where that would show nothing."""
