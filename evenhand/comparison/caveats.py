@@ -1,8 +1,11 @@
 """What a reader must know before trusting a comparison's numbers. It goes to `on_warning`, and into the report."""
 
+import math
+
 from evenhand.comparison.runs import Comparison
 from evenhand.comparison.summary import AT_LEAST, Summary
 from evenhand.names.metrics import built_in_scores
+from evenhand.names.optimal import clock_caveats
 from evenhand.reports.estimates import LARGEST
 from game.scores import SCORES
 from game.scores.record import obstacles
@@ -13,7 +16,10 @@ _MOST_NAMED = 4
 
 def of_runs(comparison: Comparison) -> list[str]:
     """These hold for the rows of single runs, and so for all that is made from them."""
-    return [*comparison.notes, *_missing(comparison), *_early_stops(comparison)]
+    lines = list(comparison.notes)
+    for level in comparison.levels:
+        lines += clock_caveats(level, comparison.fewest.get(level.name, math.inf) < len(level.resources))
+    return [*lines, *_missing(comparison), *_early_stops(comparison)]
 
 
 def of_ranking(summary: Summary) -> list[str]:

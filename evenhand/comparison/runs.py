@@ -16,6 +16,7 @@ from evenhand.parallel.seeds import Meeting, UsersCode, files_among, play_seeds
 from evenhand.playing.stars import stopped_early
 from evenhand.provider import Provider, ending_of
 from evenhand.tables import MAX_ROWS, Row, with_added
+from evenhand.usercode.notes import warn
 from game.scores import SCORES, Score, standard_scores
 from levels.level import Level
 from levels.userfiles.errors import InputError
@@ -52,6 +53,7 @@ class _Player:
     metrics: list[Score]
     all_logs: bool
     next_log: bool
+    first: bool = True
 
     def __call__(self, seed: int) -> _Outcome:
         log = None
@@ -60,6 +62,9 @@ class _Player:
             scores = scores_with(log, self.metrics)
         except InputError as error:  # if a metric failed, the run is still worth keeping
             return _Outcome(str(error), log=log if self.all_logs else None)
+        for caveat in self.provider.caveats(self.level) if self.first else ():
+            warn(caveat)
+        self.first = False
         early = len(log.deliveries) < len(self.level.resources) and stopped_early(log, grace=0)
         wanted, self.next_log = self.all_logs or self.next_log, False
         return _Outcome(scores, ending_of(log), early, log if wanted else None)
@@ -82,6 +87,8 @@ class Comparison:
     failures: list[Failure] = field(default_factory=list)
     stopped_early: defaultdict[str, list[tuple[str, int]]] = field(default_factory=lambda: defaultdict(list))
     """By provider: the level and seed of each run in which another delivery would have fitted."""
+    fewest: dict[str, int] = field(default_factory=dict)
+    """By level: the fewest deliveries of a run that did not stop early."""
     notes: list[str] = field(default_factory=list)
     """The warnings that came up during the runs."""
     first_logs: dict[tuple[str, str], Log] = field(default_factory=dict)
@@ -156,6 +163,8 @@ class Comparison:
             return Failure(level, provider, seed, scores)
         if early:
             self.stopped_early[provider].append((level, seed))
+        elif ending and isinstance(delivered := ending["delivered"], int):
+            self.fewest[level] = min(delivered, self.fewest.get(level, delivered))
         if log and shown and (pair not in self.first_logs or seed < (self.first_logs[pair].seed or 0)):
             self.first_logs[pair] = log
         return with_added({"level": level, "provider": provider, "seed": seed, **scores, **saved}, ending or {})

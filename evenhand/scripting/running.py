@@ -12,6 +12,7 @@ from evenhand.names.plans import write_plan
 from evenhand.names.strategies import StrategyLike, find_provider
 from evenhand.provider import ending_of, log_of_plan
 from evenhand.tables import Row, name_clashes, with_added
+from evenhand.usercode.notes import notes_to
 from game.scores import SCORES
 from game.scores.welfare import LEXIMIN
 from game.search.best import best_plan
@@ -47,9 +48,10 @@ def run(
     `on_warning` is told if the plan of `best:KEY` may not be the best. By default that is printed on standard error.
     """
     level, provider = find_level(level), find_provider(strategy)
-    log = provider.log(level, whole_number(seed, "the seed", 0))
+    with notes_to(warn := on_warning or log_note):
+        log = provider.log(level, whole_number(seed, "the seed", 0))
     for caveat in provider.caveats(level):
-        (on_warning or log_note)(caveat)
+        warn(caveat)
     return log
 
 

@@ -21,7 +21,7 @@ from evenhand.comparison.summary import Summary
 from evenhand.comparison.verdict import headline
 from evenhand.comparison.versus import versus_rows
 from evenhand.provider import Provider
-from evenhand.reports.page import Destination
+from evenhand.reports.page import Destination, Section
 from game.scores import SCORES, standard_scores
 
 FLAKY = """\
@@ -68,7 +68,7 @@ def test_a_stop_counts_under_full_time_but_not_when_nothing_more_would_fit():
     assert {row["provider"]: row["stopped_early"] for row in rows} == {"quits": 1, "neediest-first": 0}
     assert "quits in 1 of 1 run" in notes and "full_time" not in notes
     rows, notes = compared(pair(time_limit=6), "best:min")
-    assert (rows[0]["ended"], rows[0]["delivered"], notes) == ("stopped", 1, "")
+    assert (rows[0]["ended"], rows[0]["delivered"]) == ("stopped", 1) and "stopped early" not in notes
 
 
 def test_a_users_metric_keeps_the_name_of_a_newer_column():
@@ -118,7 +118,7 @@ def test_the_paired_differences_are_plotted_with_whole_names():
     with mock.patch.object(Destination, "write") as written:
         (contest, *_), _ = compared(**asked, versus=True, figures="figs")
     plots = {plot.name: plot for section in written.call_args.args[2] for plot in section.plots}
-    Destination.of(None, "figs").write("", "", [mock.Mock(plots=[plots["paired differences"].panels[0]])])
+    Destination.of(None, "figs").write("", "", [Section("", plots=[plots["paired differences"].panels[0]])])
     mean, *dots = csv.DictReader(Path("figs/01-min.csv").read_text().splitlines())
     assert mean == {key: str(cell) for key, cell in contest.items()} | {"level": ""}
     assert {dot["level"]: float(dot["lead"]) for dot in dots} == {
@@ -190,3 +190,15 @@ def test_allocations_can_be_compared():
     rows, _ = compared(pair(decay=0), [even, uneven])
     assert [row["min"] for row in rows] == [1, 0.5] and len({row["provider"] for row in rows}) == 2
     assert compared(pair(decay=0), even)[0][0]["min"] == 1
+
+
+def test_the_clock_and_a_better_later_start_are_told_once_with_plain_rows():
+    receivers = [{"group": group, "satisfaction": 0} for group in ("red", "blue")]
+    tokens = Level(name="tokens", decay=0, receivers=receivers, resources=[{"value": 0.05}] * 10)
+    assert compared(tokens, ["neediest-first", "round-robin"], repeats=2)[1].count("time_limit = ") == 1
+    assert not compared(pair(decay=0), "neediest-first")[1]
+    level, told = pair(decay=0.02, time_limit=60, full_time=True), []
+    evenhand.run(level, "best:min", on_warning=told.append)
+    notes = []
+    evenhand.compare(level, ["best:min", "random"], repeats=2, jobs=2, on_warning=notes.append)
+    assert notes == told != []

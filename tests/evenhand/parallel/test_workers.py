@@ -92,7 +92,9 @@ def test_a_function_that_keeps_state_between_runs_is_named(jobs, write, monkeypa
     seen, strategies = [], [Counting(), remembering, importlib.import_module("stateful").with_a_global]
     evenhand.compare(["3-receivers", "4-receivers"], strategies, metrics=order, repeats=3, jobs=jobs)
     del sys.modules["stateful"]
-    assert sorted(note.split()[1] for note in caplog.messages) == ["Counting", "order", "with_a_global"]
+    *notes, stops = caplog.messages
+    assert "with_a_global in 6 of 6 runs" in stops
+    assert sorted(note.split()[1] for note in notes) == ["Counting", "order", "with_a_global"]
     assert "now.memory" in caplog.text
 
 
