@@ -15,6 +15,7 @@ from levels.level import title_of
 
 PORTRAIT = "Your portrait"
 _MOST_DOTS = 10
+_MOST_SHARES = 7  # that fit under five levels
 
 
 def portrait(app: App, own: Portrait, onward: str) -> None:
@@ -57,7 +58,8 @@ def _dots(followed: int, offered: int, unit: float) -> Image.Image:
 def _company(ui: Ui, company: Sequence[Company], note: str, room: Rect) -> None:
     ui.heading("Who chose as you did", *room[:2])
     y = ui.text(note, room.x, room.y + 28, 16, MUTED, width=room.width).bottom + 10
-    for row in ui.paged("levels", company, 5, room):
+    most = 5 if sum(len(row.shares) for row in company) <= _MOST_SHARES else 4
+    for row in ui.paged("levels", company, most, room):
         y = ui.text(row.level, room.x, y, 17, bold=True, width=room.width).bottom
         for share, words in row.shares[:2]:
             ui.put(ui.image(_share, share), room.x, y + 10, (0, 0.5))

@@ -80,6 +80,8 @@ class PromiseCards:
         give. In a crowd, whoever was last `pointed` at is the first to get a card.
         """
         self._pointed, self._places = pointed if isinstance(pointed, Receiver) else self._pointed, []
+        if not promised and rest is None:
+            return None
         receivers, sorts, used = staging.level.receivers, sorts_of(staging.level), None
         heaps: dict[str, dict[Sort, list[Resource]]] = {receiver.name: {} for receiver in receivers}
         for ball, receiver in promised:

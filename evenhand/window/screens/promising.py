@@ -19,7 +19,7 @@ from game.view.playback import Playback
 from levels.level import Level, Receiver
 
 _UNDO = "Undo"
-_LAST_LOOK = 0.8  # seconds that the end of the delivery stays in view
+_LAST_LOOK = 0.5  # seconds that the end of the delivery stays in view
 
 
 def playing_of(app: App, level: Level, terms: Terms) -> Playing:

@@ -23,7 +23,7 @@ from recorder.log import Log
 
 NEXT, RETRY, REPLAY, VIDEO, LEVELS = "Next level", "Retry", "Replay", "Save video", "Levels"
 _CHOICE, _SCORES = "Your choice", "Scores"
-_PLANS_ON_A_PAGE = 4
+_LOWEST_CARD, _HIGHEST_CARD = 92, 170
 
 
 @dataclass
@@ -78,7 +78,7 @@ def results(app: App, finished: Finished, focus: str, *, has_next: bool, has_por
                 tab = label
         if tab == PORTRAIT:
             return tab
-        room, chosen = Rect(left, top + 66 - 16 * (top > y + 26), 950, 0), ""
+        room, chosen = Rect(left, max(top + 50, y + 92), 950, 0), ""
         if tab == _CHOICE:
             room = room._replace(height=_afterword(ui, shown.afterword, Rect(left, y + 440, 950, 132)) - 10 - room.y)
             _choice(ui, finished.log, shown.answer, room._replace(width=430))
@@ -119,8 +119,9 @@ def _plans(ui: Ui, finished: Finished, room: Rect) -> str:
     if not finished.to_watch:
         _waiting(ui, finished, room)
         return ""
-    step, chosen = min((room.height - 30) / min(len(finished.to_watch), _PLANS_ON_A_PAGE), 170), ""
-    for number, plan in enumerate(ui.paged("plans", finished.to_watch, _PLANS_ON_A_PAGE, room)):
+    most = min(int((room.height - 30) / _LOWEST_CARD), len(finished.to_watch))
+    step, chosen = min((room.height - 30) / most, _HIGHEST_CARD), ""
+    for number, plan in enumerate(ui.paged("plans", finished.to_watch, most, room)):
         card = Rect(room.x, room.y + 36 + step * number, room.width, step - 6)
         key = str(1 + [one.label for one in finished.to_watch].index(plan.label))
         own = plan.allocation == finished.results.answer.allocation
@@ -184,6 +185,8 @@ def _scores(ui: Ui, shown: Results, room: Rect) -> None:
 def _plot(ui: Ui, finished: Finished, room: Rect) -> None:
     verdict = finished.verdict
     if verdict and not verdict.known.reachable.worth_showing:
+        draw_mine = partial(picture_of, finished.log, room.width, height=room.height - 40)
+        ui.put(ui.picture("beside the scores", draw_mine), room.x, room.y + 36)
         return
     ui.heading("Your run among the plans", room.x, room.y, verdict.plans_note if verdict else "")
     _waiting(ui, finished, room)
