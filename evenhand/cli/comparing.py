@@ -20,7 +20,6 @@ from evenhand.cli.arguments import (
 )
 from evenhand.cli.printing import (
     finish,
-    note,
     print_notes,
     print_rows,
     print_scores_down,
@@ -55,8 +54,7 @@ def best(
 
     Example: evenhand best scarce --metric leximin -o plan.csv
     """
-    warnings: list[str] = []
-    with users_prints_aside(), progress_bar("Searching", after=1) as progress:
+    with warnings_last() as warnings, users_prints_aside(), progress_bar("Searching", after=1) as progress:
         found = find_metric(metric, leximin=True)
         row = running.best(
             level,
@@ -79,8 +77,6 @@ def best(
         print_scores_down(heading, row, [found])
     else:
         print_rows([row if form is Format.json else row | {"plan": plan}], list(row), form)
-    for warning in warnings:
-        note(warning)
 
 
 def compare(

@@ -14,7 +14,8 @@ from game.solver.programme import TOLERANCE
 from levels.level import Level
 from levels.stock import heaped
 
-_MOST_BUNDLES = 2**16
+_MOST_BUNDLES = 2**16  # past this, the solver takes over
+_WORK = 5_000  # for each share. One that is not proved soon is seldom proved at all
 
 
 @functools.lru_cache(maxsize=16)
@@ -55,7 +56,7 @@ def _solved(worths: tuple[float, ...], receivers: int) -> float:
     hope = min(math.fsum(worths[: len(worths) - k]) / (receivers - k) for k in range(receivers))
     if market.is_whole[0]:
         hope = math.floor(hope * market.scale[0] + 1e-6) / market.scale[0]
-    floors = Floors(market, lambda worth: worth, market.taken_by(owners), unanswered=1)
+    floors = Floors(market, lambda worth: worth, market.taken_by(owners), work=_WORK, unanswered=1)
     bound, share = floors.lift(0, hope=hope), float(floors.rising()[0])
     return share if bound < share + TOLERANCE else math.nan
 

@@ -23,9 +23,10 @@ from game.solver.market import Market, can_be_solved
 from game.solver.needs import meet_richly
 from game.solver.programme import TOLERANCE
 
+_WORK = 250_000
 _UNANSWERED = 2
 _GUESSES = 4
-_SHARE_FOR_TIES = 4  # breaking ties gets a quarter of the nodes
+_SHARE_FOR_TIES = 10  # breaking ties gets a tenth of the nodes
 
 Report: TypeAlias = Callable[[float, float, float], object]
 """It takes the share of the work that is done, the best score so far, and its bound, which may be infinite."""
@@ -96,7 +97,9 @@ class _Search:
     def floors(self) -> tuple[float, bool]:
         parts, level, market = self._objective.score.parts, self._table.level, self._market
         assert parts
-        floors = Floors(market, lambda worths: parts.of(level, worths)[0], self.taken, _UNANSWERED)
+        floors = Floors(
+            market, lambda worths: parts.of(level, worths)[0], self.taken, work=_WORK, unanswered=_UNANSWERED
+        )
         ranks = len(self.taken) if parts.joined_by == "leximin" else 1
         bounds = [floors.lift(0, lambda reached, bound: self._report(reached / bound / (ranks + 1), reached, bound))]
         for rank in range(1, ranks + 1):

@@ -16,16 +16,15 @@ Part: TypeAlias = Callable[[Floats], Floats]
 """How well off each receiver is, from the worth of their bundle (the last axis). More worth never makes it less."""
 
 _STEP = 0.9 * TOLERANCE
-_WORK = 200_000  # questions times receivers times heaps
 
 
 class Floors:
-    """It improves the allocation `taken`. It gives up after so many questions that the solver leaves `unanswered`."""
+    """It improves the allocation `taken`. It gives up after so much `work`, or so many `unanswered` questions."""
 
-    def __init__(self, market: Market, part: Part, taken: Ints, unanswered: int) -> None:
-        self._market, self._part, self.taken, self._unanswered = market, part, taken, unanswered
+    def __init__(self, market: Market, part: Part, taken: Ints, *, work: int, unanswered: int) -> None:
+        self._market, self._part, self.taken = market, part, taken
         self._totals = market.worths @ market.counts
-        self._questions = _WORK // market.worths.size
+        self._work, self._unanswered = work, unanswered
 
     def rising(self) -> Floats:
         """Everybody's parts, the worst-off's first."""
@@ -50,15 +49,15 @@ class Floors:
         """
         bound = ceiling = float(np.sort(self._part(self._totals))[rank]) if hope is None else hope
         turn = 0
-        while (reached := float(self.rising()[rank])) + _STEP < ceiling and self._unanswered and self._questions:
+        while (reached := float(self.rising()[rank])) + _STEP < ceiling and self._unanswered and self._work > 0:
             report(reached, bound)
             # Halving the gap is quick, but only a refusal of the least improvement ends it at once.
             target = max((reached + ceiling) / 2 if turn % 3 else 0, reached + _STEP)
             target, hope = hope or target, None
             rungs, places = np.unique(self.rising()[:rank].round(12) - TIE / 2, return_counts=True)
             needs = Needs(self.needs(np.append(rungs, target)), np.append(places, len(self._totals) - rank))
-            taken, is_impossible = meet(self._market, needs)
-            turn, self._questions = turn + 1, self._questions - 1
+            taken, is_impossible, work = meet(self._market, needs)
+            turn, self._work = turn + 1, self._work - work
             if taken is not None:
                 self.taken = self._market.completed(taken)
                 continue

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.bundles import Ints
 from game.metrics import Floats
-from game.solver.market import Market
+from game.solver.market import MOST_CHOICES, Market
 from game.solver.prices import Needs, Shop
 from game.solver.programme import Answer, Programme
 
@@ -19,15 +19,30 @@ _LIST_NODES = 100
 class Met(NamedTuple):
     taken: Ints | None
     """An allocation that meets the needs, if one was found. It may leave resources over."""
-    is_impossible: bool = False
+    is_impossible: bool
+    work: int
+    """Roughly, the variables that the solver was given."""
 
 
 def meet(market: Market, needs: Needs) -> Met:
     """Choose among whole bundles, which is much quicker where they are small, and else resource by resource."""
+    work = market.worths.size
     if _has_small_bundles(market):
-        met = _by_bundles(Shop(market, needs))
-        if met.is_impossible or met.taken is not None:
-            return met
+        shop = Shop(market, needs)
+        if shop.slack < 0:
+            return Met(None, True, work)
+        for most in _LISTS:
+            bundles, extras, complete = shop.bundles(most)
+            taken, answer = _choose(shop, bundles, extras, any_will_do=True)
+            work += len(bundles)
+            if taken is not None or (complete and answer.bound == -math.inf):
+                return Met(taken, taken is None, work)
+            if complete:
+                break
+    return Met(*_by_resources(market, needs), work + market.worths.size)
+
+
+def _by_resources(market: Market, needs: Needs) -> tuple[Ints | None, bool]:
     programme, taken = market.shared_out()
     stands = programme.variables(np.ones(needs.points.shape))
     programme.limit((stands.T, 1), least=1, most=1)
@@ -36,9 +51,10 @@ def meet(market: Market, needs: Needs) -> Met:
     programme.limit((taken, useful), (stands.T, -needs.points.T), least=0)
     answer = programme.solve(market.nodes)
     if answer.values is None:
-        return Met(None, answer.bound == -math.inf)
+        return None, answer.bound == -math.inf
     wanted = (answer.whole(stands) * needs.points).sum(0)
-    return Met(answer.whole(taken) if ((answer.whole(taken) * market.points).sum(1) > wanted - 1e-6).all() else None)
+    found = answer.whole(taken)
+    return found if ((found * market.points).sum(1) > wanted - 1e-6).all() else None, False
 
 
 def meet_richly(market: Market, points: Floats) -> tuple[Ints | None, bool]:
@@ -55,18 +71,8 @@ def meet_richly(market: Market, points: Floats) -> tuple[Ints | None, bool]:
 
 
 def _has_small_bundles(market: Market) -> bool:
-    return bool(market.counts.sum() <= _LARGEST_BUNDLES * len(market.worths))
-
-
-def _by_bundles(shop: Shop) -> Met:
-    if shop.slack < 0:
-        return Met(None, True)
-    for most in _LISTS:
-        bundles, extras, complete = shop.bundles(most)
-        taken, answer = _choose(shop, bundles, extras, any_will_do=True)
-        if taken is not None or complete:
-            return Met(taken, answer.bound == -math.inf)
-    return Met(None)
+    resources, receivers = int(market.counts.sum()), len(market.worths)
+    return resources <= _LARGEST_BUNDLES * receivers and resources * receivers <= MOST_CHOICES
 
 
 def _choose(shop: Shop, bundles: Ints, costs: Floats, *, any_will_do: bool) -> tuple[Ints | None, Answer]:
@@ -77,7 +83,7 @@ def _choose(shop: Shop, bundles: Ints, costs: Floats, *, any_will_do: bool) -> t
     chosen = programme.variables(bundles[:, -buyers:] @ shop.supply[-buyers:], gain=-1_000 * costs)
     programme.limit((chosen, bundles.T[:-buyers]), most=shop.supply[:-buyers])
     programme.limit((chosen, bundles.T[-buyers:]), least=shop.supply[-buyers:], most=shop.supply[-buyers:])
-    answer = programme.solve(_LIST_NODES, any_will_do=any_will_do)
+    answer = programme.solve(_LIST_NODES, any_will_do=any_will_do, presolve=False)  # it is slow here, and can fail
     if answer.values is None:
         return None, answer
     rows = np.repeat(bundles, answer.whole(chosen), axis=0)  # in the order of their buyers

@@ -3,11 +3,13 @@
 import ctypes
 import math
 import os
+import re
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,7 +56,7 @@ class Programme:
             used = np.nonzero(factors)
             _appended(self._entries, rows[used[0]], variables[used], factors[used])
 
-    def solve(self, nodes: int, *, any_will_do: bool = False) -> Answer:
+    def solve(self, nodes: int, *, any_will_do: bool = False, presolve: bool = True) -> Answer:
         from scipy.optimize import milp  # most commands never need SciPy
         from scipy.sparse import csc_array
 
@@ -62,9 +64,10 @@ class Programme:
             np.hstack, (self._variables, self._limits, self._entries)
         )
         matrix = csc_array((factors, (rows.astype(np.int32), columns.astype(np.int32))), (limits.shape[1], len(most)))
-        options = {"node_limit": nodes, "mip_rel_gap": 1e9 if any_will_do else 0}
+        options = {"node_limit": nodes, "mip_rel_gap": 1e9 if any_will_do else 0, "presolve": presolve}
+        call = partial(milp, -gain, integrality=whole, bounds=(0, most), constraints=(matrix, *limits), options=options)
         with _ONE_AT_A_TIME, _kept_quiet():
-            found = milp(-gain, integrality=whole, bounds=(0, most), constraints=(matrix, *limits), options=options)
+            found = _interruptibly(call)
         if found.x is None:
             return Answer(None, -math.inf if is_infeasible(found) else math.inf)
         return Answer(found.x, -found.mip_dual_bound, found.success)
@@ -81,6 +84,22 @@ def _appended(blocks: list[Floats], *fields: ArrayLike) -> Ints:
     return np.arange(start, start + arrays[0].size).reshape(arrays[0].shape)
 
 
+def _interruptibly(call: Callable[[], Any]) -> Any:
+    """The solver does not look for Ctrl-C. So it gets a thread that the process need not wait for."""
+    from concurrent.futures import Future
+
+    outcome: Future[Any] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(call())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return outcome.result()
+
+
 @contextmanager
 def _kept_quiet() -> Iterator[None]:
     """The solver's C++ code prints stray lines on standard output. What other threads print there is passed on."""
@@ -92,4 +111,4 @@ def _kept_quiet() -> Iterator[None]:
             ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
             os.dup2(output.fileno(), 1)
             caught.seek(0)
-            output.writelines(line for line in caught if not line.startswith(b"Highs"))
+            output.write(re.sub(rb"Highs\w*::.*\n", b"", caught.read()))

@@ -2,7 +2,6 @@
 
 import dataclasses
 import itertools
-import os
 import subprocess
 import sys
 
@@ -13,7 +12,7 @@ from brute_force import greatest, merit, played, small_level
 import evenhand
 from game.scores import SCORES, maximin, pareto
 from game.search.budget import FULL
-from game.solver import floors, market, needs
+from game.solver import market, needs
 
 KEYS = "min", "leximin", "mean", "nash-welfare", "proportional", "mms"
 
@@ -59,7 +58,7 @@ def similar_tastes(receivers, resources):
     return imported((rng.uniform(10, 60, resources) * rng.uniform(0.8, 1.2, (receivers, resources))).round())
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("EVENHAND_SOLVER_SEEDS", 8))))
+@pytest.mark.parametrize("seed", range(8))
 def test_the_solver_finds_the_best_allocation_and_breaks_its_ties(solver_only, either_way, seed):
     level = level_for(seed)
     logs = all_allocations(level)
@@ -71,7 +70,7 @@ def test_the_solver_finds_the_best_allocation_and_breaks_its_ties(solver_only, e
         assert row["exact"] and row["bound"] == pytest.approx(optimum[0], abs=1e-6), key
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("EVENHAND_SOLVER_SEEDS", 6))))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_solvers_maximin_share_is_the_one_that_all_bundles_give(either_way, seed):
     rng = np.random.default_rng(seed)
     worths = tuple(np.sort(rng.integers(1, 40, 9) / 311 if seed % 2 else rng.random(9) / 9).tolist())
@@ -79,7 +78,7 @@ def test_the_solvers_maximin_share_is_the_one_that_all_bundles_give(either_way, 
 
 
 @pytest.mark.parametrize("few", [0, 10_000])
-@pytest.mark.parametrize("seed", range(int(os.environ.get("EVENHAND_SOLVER_SEEDS", 6))))
+@pytest.mark.parametrize("seed", range(6))
 def test_pareto_equals_its_definition(monkeypatch, seed, few):
     monkeypatch.setattr(pareto, "_FEW", few)
     pareto._all_allocations.cache_clear()
@@ -106,7 +105,7 @@ def test_past_a_brute_force_the_answer_is_exact_and_repeats(solver_only):
 def test_without_a_proof_it_is_not_exact_and_the_bound_still_holds(solver_only, monkeypatch):
     level = similar_tastes(4, 9)
     optimum, warnings = evenhand.best(level, "min")["min"], []
-    monkeypatch.setattr(floors, "_WORK", 4 * 9 * 2)
+    monkeypatch.setattr("game.search.solving._WORK", 200)
     monkeypatch.setattr("game.search.solving._Search._break_ties", lambda *_: None)
     row = evenhand.best(level, "min", on_warning=warnings.append)
     assert not row["exact"] and row["min"] <= optimum < row["bound"] < 1
