@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import evenhand
 from evenhand import Give
+from evenhand.browser.attempts import Link
 from game.promises import deliver, pace_of
 
 # ruff: noqa: F811
@@ -81,7 +82,7 @@ def test_the_longest_delivery_is_shown_in_seven_seconds():
 
 
 def test_the_grapefruit_take_eleven_taps_and_survive_a_reload(opened):
-    owner = OnePlayer(FRUIT, choose_first=True, story="Two people, and fruit.")
+    owner = OnePlayer(FRUIT, choose_first=True, scores="shown", onward=(Link("Next", "../", leads_on=True),))
     with served(owner.site()) as address:
         page = opened(address, **UPRIGHT)
         tap(page, "Start", *["Jones"] * 8)
@@ -96,7 +97,10 @@ def test_the_grapefruit_take_eleven_taps_and_survive_a_reload(opened):
         (log,) = owner.logs
         page.wait_for_timeout(500)  # sooner, it would be the second half of a double tap
         tap(page, "Skip")
-        expect(page).to_have_title("Home")
+        for first in (page.locator(".answer"), page.get_by_role("link", name="Next")):
+            expect(first).to_be_in_viewport(ratio=1)
+        expect(page.locator(".followed")).to_have_text("You followed Help the worst-off")
+        assert violations(page) == []
     assert log.final == pytest.approx({"Jones": 0.64, "Smith": 0.64}) and log.thinking_seconds > 0
 
 
