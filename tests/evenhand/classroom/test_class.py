@@ -14,7 +14,7 @@ from urllib.parse import urljoin
 
 import pytest
 import segno
-from classes import finish, play, text_of
+from lessons import finish, play, text_of
 from playing import move, play_through
 
 import evenhand

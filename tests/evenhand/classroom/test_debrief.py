@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from classes import choose, text_of
+from lessons import choose, text_of
 
 import evenhand
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from classes import choose, text_of
+from lessons import choose, text_of
 
 import evenhand
 from evenhand import InputError
