@@ -50,7 +50,7 @@ class Possibilities:
 
         if not self.reachable.worth_showing:
             return None
-        upwards = "more equal (1 \u2212 Gini)" if self.fairness == _EQUALITY else WORDS[self.fairness].name
+        upwards = "more equal" if self.fairness == _EQUALITY else WORDS[self.fairness].name
         upwards = f"{upwards} (lower is better)" if SCORES[self.fairness].lower_is_better else f"↑ {upwards}"
         return plans_picture(self.reachable, marks, width, height, upwards=upwards)
 

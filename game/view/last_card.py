@@ -15,7 +15,7 @@ from game.view.lettering import text_width, wrapped
 from game.view.sketch import CARD, DARK, MUTED, TEAL, Sketch
 from levels.userfiles.wording import counted
 
-_HEADINGS = {"sd": "1 \u2212 SD", "gc": "1 \u2212 Gini"}  # "SD 1.000" would read as very unequal
+_HEADINGS = {"sd": "1 \u2212 SD", "gc": "equal (GC)"}  # "SD 1.000" would read as very unequal
 _IN_CAPITALS = ("nh", "fi", "tgb", "ef1", "efx", "mms")
 _PAD, _LINE, _SCORE = 14, 25, 48
 _ZOOM = 1.2  # of the allocation, since a film is often shown small
@@ -39,7 +39,9 @@ def summary_of(run: Run) -> Summary:
         headline = "Nothing was given"
     elif level.goal:
         goal = SCORES[level.goal]
-        what = f"the {goal.meaning.removeprefix('the ')}" if goal.meaning[0].islower() else goal.meaning
+        what = (
+            f"the {goal.meaning.removeprefix('the ')}" if goal.meaning[0].islower() else f"{goal.name} ({goal.meaning})"
+        )
         headline = f"Goal: {'lower' if goal.lower_is_better else 'raise'} {what}"
     else:
         headline = f"The worst-off ends at {min(run.final.values()):.2f}"

@@ -109,7 +109,7 @@ def test_no_score_in_a_picture_is_named_after_its_opposite(monkeypatch):
     run = evenhand.run(evenhand.Level(receivers=twins, resources=[{"value": 0.1}]), "none")
     last_cards([run], (1000, 500), 1, allocation=False)
     shown = dict(zip(written[1::2], written[2::2], strict=True))
-    assert shown["1 \u2212 SD"] == shown["1 \u2212 Gini"] == "1.000"
+    assert shown["1 \u2212 SD"] == shown["equal (GC)"] == "1.000"
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (480, 270)])

@@ -73,7 +73,7 @@ def test_two_runs_play_side_by_side_on_a_phone(opened):
     page.get_by_role("combobox", name="Speed").select_option("4")
     page.get_by_role("button", name="Play").tap()
     expect(second.locator(".scores")).to_be_visible()
-    expect(second.locator(".scores")).to_contain_text(f"Gini{evenhand.score(logs[1])['gc']:.3f}")
+    expect(second.locator(".scores")).to_contain_text(f"(GC){evenhand.score(logs[1])['gc']:.3f}")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
 
 
