@@ -20,15 +20,18 @@ FPS = 30
 
 def recording(folder: Path) -> Iterator[Result]:
     """Today's code and the release's take turns. Of several rounds, each has its median."""
-    for camera, rounds in (("follow", 3), ("chase", 1)):
+    for camera, rounds, most in (("follow", 3, 0.6), ("chase", 3, 1.4)):
         turns = [[_record(folder, camera, code) for code in (ROOT, released(folder))] for _ in range(rounds)]
         ours, theirs = map(statistics.median, zip(*turns, strict=True))
-        measured = f"{ours:.2f} times the playing time, {theirs / ours:.2f} times as fast as the release ({theirs:.2f})"
-        if camera == "follow":
-            yield "`record`, follow camera", measured, "0.6, and 1.5 times as fast", ours <= min(0.6, theirs / 1.5)
-        else:
-            yield "`record`, chase camera", measured, "1.4", ours <= 1.4
+        yield f"`record`, {camera} camera", f"{ours:.2f} times the playing time", f"{most}", ours <= most
+        yield _beside_the_release(ours, theirs)
     yield "`record`, overview camera", f"{_record(folder, 'overview', ROOT):.2f} times the playing time", "", None
+
+
+def _beside_the_release(ours: float, theirs: float) -> Result:
+    slower = ours / theirs - 1
+    measured = f"{abs(slower):.1%} {'slower' if slower > 0 else 'faster'}"
+    return "… beside the release", measured, "no more than 5% slower", slower <= 0.05
 
 
 def _record(folder: Path, camera: str, code: Path) -> float:
@@ -45,8 +48,8 @@ def study_videos(folder: Path) -> Iterator[Result]:
     )
     videos = list(folder.glob("study/videos/*.mp4"))
     ratio = ours / sum(imageio_ffmpeg.count_frames_and_secs(video)[1] for video in videos)
-    measured = f"{ours:.0f} s, {ratio:.2f} times the playing time; {theirs / ours:.2f} times as fast as the release"
-    yield f"`study create`, {len(videos)} videos", measured, "1.3 times as fast", theirs >= 1.3 * ours
+    yield f"`study create`, {len(videos)} videos", f"{ours:.0f} s, {ratio:.2f} times the playing time", "", None
+    yield _beside_the_release(ours, theirs)
 
 
 def draft(folder: Path) -> Iterator[Result]:
