@@ -41,7 +41,10 @@ class Chooser(Player):
 
     @property
     def promised(self) -> list[Promise]:
-        return list(self.game.promised.values())
+        """A ball that the provider is taking to somebody, or is handing over, counts too."""
+        game, pose = self.game, self.game.pose
+        handing = [Promise(game.carried, game.receivers[pose.receiver])] if game.carried and pose.receiver else []
+        return [*game.promised.values(), *handing, *super().promised]
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -60,8 +63,8 @@ class Chooser(Player):
 
     def send(self, target: Errand) -> bool:
         """Choose a ball, or promise the chosen one. A ball that the provider holds is carried there instead."""
-        if self._will_carry():
-            return super().send(target)
+        if self._holds_a_free_ball():
+            return isinstance(target, Receiver) and super().send(target)
         if isinstance(target, Resource):
             self._wanted = target
         elif isinstance(target, Receiver) and (ball := self.chosen):
@@ -71,20 +74,27 @@ class Chooser(Player):
         return True
 
     def promise_the_rest(self, receiver: Receiver) -> None:
+        if self._holds_a_free_ball():
+            self.send(receiver)
         for ball in self.free:
             self._promise(ball, receiver)
 
     def take_back(self, resource: Resource) -> None:
-        """It goes back to its first place, and is chosen."""
+        """It goes back to its first place, and is chosen. If the provider still holds it, it keeps it."""
         game = self.game
+        if resource.name not in game.promised:
+            super().take_back(resource)
+            return
         del game.promised[resource.name]
         game.handed.pop(resource.name, None)
         lying = game.ground | {ball.name: ball for ball in game.level.resources if ball.name == resource.name}
         game.ground = {ball.name: lying[ball.name] for ball in game.level.resources if ball.name in lying}
         self._wanted = resource
 
+    def _holds_a_free_ball(self) -> bool:
+        return self._will_carry() and not self.errands
+
     def _promise(self, ball: Resource, receiver: Receiver) -> None:
-        self._set_errands([])
         self.game.promised[ball.name] = Promise(self.game.ground.pop(ball.name), receiver)
         self._wanted, self.started = ball, True
 

@@ -33,6 +33,27 @@ def test_a_promise_changes_no_hat_until_it_is_carried_there():
     assert chooser.pairs == [("A", "Ann"), ("C", "Ann")] and chooser.game.satisfaction["Ann"] == SIX.worth("C", "Ann")
 
 
+def test_a_ball_on_its_way_is_promised_at_every_moment():
+    chooser, (ann, bo, cy) = Chooser(SIX), SIX.receivers
+    chooser.game.pick_up(SIX.resources[2])
+    chooser.send(ann)
+    chooser.take_back(SIX.resources[2])
+    assert chooser.pairs == []
+    chooser.send(bo)
+    chooser.send(cy)
+    for _ in range(600):
+        assert sorted(chooser.pairs) == [("A", "Cy"), ("C", "Bo")]
+        chooser.tick()
+    assert chooser.game.handed == {"C": "Bo"}
+
+
+def test_all_the_rest_includes_the_ball_in_hand():
+    chooser = Chooser(SIX)
+    chooser.game.pick_up(SIX.resources[2])
+    chooser.promise_the_rest(SIX.receivers[0])
+    assert sorted(chooser.pairs) == [(ball, "Ann") for ball in "ABCDEF"]
+
+
 STEPS = st.tuples(st.sampled_from(["ball", "receiver", "rest", "back", "act", "walk"]), st.integers(0, 11))
 
 
