@@ -1,21 +1,23 @@
 """The one drawing of an allocation: each receiver with their balls, and a bar of their satisfaction."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from assets import palette
 from game.allocation import Allocation
 from game.run import Run
-from game.view.heaps import heaps_in, laid_out
+from game.view.heaps import Rows, heaps_in, laid_out, lined_up
 from game.view.icons import receiver_shapes
+from game.view.kinds import sorts_of
 from game.view.picture import FAINT, Bar, Picture, Shape, Text, cut_to, ink_of, width_of
-from levels.level import Level, Receiver
+from levels.level import Level, Receiver, Resource
 
 _TRACK = "#d9e0d8"
 _MOST_LARGE = 5  # receivers. More would not fit on a phone's first screen
 _MOST_LINES = 6  # of balls, for one receiver
+_MOST_LINED_UP = 12
 _NARROWEST_COLUMN = 50
 _LEFT = "Not given"
 
@@ -84,8 +86,7 @@ def _grid(
         names, beside, below = wide + 8, 0, scale.text + 4
     for first in range(0, len(level.receivers), columns):
         row = level.receivers[first : first + columns]
-        heaps = [heaps_in(level, (resource.name for resource in allocation.bundles[r.name])) for r in row]
-        balls = [laid_out(one, wide - beside, scale.ball, lines=_MOST_LINES, named=numbers) for one in heaps]
+        balls = [_balls(level, allocation.bundles[r.name], wide - beside, scale.ball, numbers) for r in row]
         floor = top + below + max(rows.height for rows in balls) + 4
         for column, (receiver, rows) in enumerate(zip(row, balls, strict=True)):
             left, colour, after = column * step + scale.figure, level.colours[receiver.group], final[receiver.name]
@@ -99,12 +100,22 @@ def _grid(
             bar = Bar(left, floor, left + wide, floor + scale.bar, colour)
             shapes += _gauge(bar, receiver, after, scale.text - 2 if numbers and wide > 75 else 0)
         top = max(floor + scale.bar + 2, top + scale.figure - 10) + scale.gap
-    if left_over := heaps_in(level, (resource.name for resource in allocation.left)):
+    if allocation.left:
         indent = width_of(_LEFT, 14) + 8
-        rows = laid_out(left_over, width - indent, _SMALL.ball, lines=2, named=numbers)
+        rows = _balls(level, allocation.left, width - indent, _SMALL.ball, numbers, lines=2)
         shapes += [Text(0, top + 16, _LEFT, 14, FAINT), *rows.shapes(indent, top)]
         top += rows.height + scale.gap
     return Picture(shapes, (width, top - scale.gap + 1), _in_words(allocation, final, numbers))
+
+
+def _balls(
+    level: Level, bundle: Sequence[Resource], room: float, ball: float, named: bool, lines: int = _MOST_LINES
+) -> Rows:
+    """Where a level has a few balls that are all alike, a glance can compare the rows."""
+    heaps = heaps_in(level, (resource.name for resource in bundle))
+    if heaps and 1 < len(level.resources) <= _MOST_LINED_UP and len(set(sorts_of(level).values())) == 1:
+        return lined_up(heaps[0], room, ball)
+    return laid_out(heaps, room, ball, lines=lines, named=named)
 
 
 def _gauge(whole: Bar, receiver: Receiver, after: float, size: float) -> list[Shape]:

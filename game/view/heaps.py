@@ -22,11 +22,21 @@ class Heap(NamedTuple):
     number: int
 
 
-class Rows(NamedTuple):
-    """Heaps that are laid out."""
+class Piece(NamedTuple):
+    """A heap in its place."""
 
-    pieces: list[tuple[float, int, Heap, int, str]]
-    """Each heap's left and row, how many of its balls are drawn, and its words."""
+    left: float
+    line: int
+    sort: Sort
+    drawn: int
+    """How many of its balls are drawn."""
+    step: float
+    """From one of them to the next."""
+    words: str
+
+
+class Rows(NamedTuple):
+    pieces: list[Piece]
     width: float
     lines: int
     ball: float
@@ -38,12 +48,12 @@ class Rows(NamedTuple):
 
     def shapes(self, left: float, top: float) -> list[Shape]:
         shapes: list[Shape] = []
-        for start, line, (sort, _), drawn, words in self.pieces:
+        for start, line, sort, drawn, step, words in self.pieces:
             x, y, diameter = left + start, top + (line + 0.5) * (self.ball + 2), _diameter(sort, self.ball)
             for index in range(drawn):
-                shapes += ball_shapes(x + (diameter + 1) * index + diameter / 2, y, diameter, sort)
+                shapes += ball_shapes(x + step * index + diameter / 2, y, diameter, sort)
             if words:
-                at = x + (diameter + 1) * drawn + 3, y + 0.23 * self.ball
+                at = x + (step * (drawn - 1) + diameter + 1 if drawn else 0) + 3, y + 0.23 * self.ball
                 shapes.append(Text(*at, words, _text(self.ball), INK if drawn else FAINT))
         return shapes
 
@@ -55,19 +65,22 @@ def heaps_in(level: Level, names: Iterable[str]) -> tuple[Heap, ...]:
     return tuple(Heap(sort, counts[sort]) for sort in sorted(counts))
 
 
-def laid_out(
-    heaps: tuple[Heap, ...], room: float, ball: float, *, lines: int = 1, named: bool = True, most: int = 8
-) -> Rows:
-    """Each ball is drawn if they all fit in one row, but a heap of more than `most` is counted.
+def laid_out(heaps: tuple[Heap, ...], room: float, ball: float, *, lines: int = 1, named: bool = True) -> Rows:
+    """A heap is one ball with its count, so that a small heap never looks larger than a great one.
 
     What `lines` rows cannot hold is summed up at the end. Unless they are `named`, only counts stand beside the balls.
     """
     needed = named and any(heap.sort.needs_its_name for heap in heaps)
-    for with_names in (named, needed):
-        rows = _flowed(heaps, math.inf, ball, 1, most, with_names)
-        if rows.width <= room:
-            return rows
-    return _flowed(heaps, room, ball, lines, 1, needed)
+    rows = _flowed(heaps, math.inf, ball, 1, named)
+    return rows if rows.width <= room else _flowed(heaps, room, ball, lines, needed)
+
+
+def lined_up(heap: Heap, room: float, ball: float) -> Rows:
+    """Every ball of the heap, and their number. Where the room is short, they overlap."""
+    diameter, words = _diameter(heap.sort, ball), str(heap.number)
+    rest = diameter + 4 + width_of(words, _text(ball))
+    step = min(diameter + 1, max(room - rest, 0) / max(heap.number - 1, 1))
+    return Rows([Piece(0, 0, heap.sort, heap.number, step, words)], step * (heap.number - 1) + rest, 1, ball)
 
 
 def lettered_ball(x: float, y: float, diameter: float, letter: str) -> list[Shape]:
@@ -88,26 +101,26 @@ def ball_shapes(x: float, y: float, diameter: float, sort: Sort) -> list[Shape]:
     return shapes
 
 
-def _flowed(heaps: tuple[Heap, ...], room: float, ball: float, lines: int, most: int, named: bool) -> Rows:
-    pieces: list[tuple[float, int, Heap, int, str]] = []
+def _flowed(heaps: tuple[Heap, ...], room: float, ball: float, lines: int, named: bool) -> Rows:
+    pieces: list[Piece] = []
     x, line, width, size = 0.0, 0, 0.0, _text(ball)
     for index, heap in enumerate(heaps):
-        drawn, step = heap.number if heap.number <= most else 1, _diameter(heap.sort, ball) + 1
+        step = _diameter(heap.sort, ball) + 1
         count = f"{heap.number} \u00d7" if heap.number > 1 else ""
         if named and not heap.sort.letter:
             words = f"{count} {heap.sort.name}".strip()
         else:
-            words = f"\u00d7 {heap.number}" if heap.number > drawn or (named and heap.number > 3) else ""
+            words = f"\u00d7 {heap.number}" if heap.number > 1 else ""
         words = cut_to(words, size, room - step - 3)
-        wide = step * drawn + (width_of(words, size) + 3 if words else 0)
+        wide = step + (width_of(words, size) + 3 if words else 0)
         others = sum(later.number for later in heaps[index + 1 :])
         spare = width_of(f"+{others}", size) + 8 if others and line + 1 >= lines else 0
         if x and x + wide + spare > room:
             if line + 1 >= lines:
-                pieces.append((x - 3, line, heap, 0, f"+{others + heap.number}"))
-                return Rows(pieces, max(width, x + width_of(pieces[-1][4], size)), line + 1, ball)
+                pieces.append(Piece(x - 3, line, heap.sort, 0, step, f"+{others + heap.number}"))
+                return Rows(pieces, max(width, x + width_of(pieces[-1].words, size)), line + 1, ball)
             x, line = 0.0, line + 1
-        pieces.append((x, line, heap, drawn, words))
+        pieces.append(Piece(x, line, heap.sort, 1, step, words))
         width = max(width, x + wide)
         x += wide + (0.4 * ball if words else 1)
     return Rows(pieces, width, line + 1, ball)

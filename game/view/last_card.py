@@ -32,9 +32,9 @@ def summary_of(run: Run) -> Summary:
     level, allocation = run.level, Allocation.of(run)
     principles = principles_to_show(level)
     if nearest := nearest_principles(allocation, principles):
-        first = next(principle for principle in principles if principle.name == nearest.names[0])
-        away = counted(len(allocation.moved(first.nearest(allocation))), "ball")
-        headline = f"Follows: {nearest.label}" if nearest.follows else f"{away} away from: {nearest.label}"
+        away = {len(allocation.moved(one.nearest(allocation))) for one in principles if one.name in nearest.names}
+        lead = f"{counted(min(away), 'ball')} away from" if len(away) == 1 else "Nearest to"
+        headline = f"{'Follows' if nearest.follows else lead}: {nearest.label}"
     elif principles:
         headline = "Nothing was given"
     elif level.goal:
@@ -67,7 +67,7 @@ def last_cards(
     """
     cards = [_Card(run, allocation) for run in runs]
     in_one_row = max(card.step * len(card.summary.scores) for card in cards)
-    widths = (170, 220, 300, 380, *(max(in_one_row, wide) for wide in (460, 580, 760, 1000)))
+    widths = (136, 170, 220, 300, 380, *(max(in_one_row, wide) for wide in (460, 580, 760, 1000)))
     heights = {width: max(card.height(width) for card in cards) for width in widths}
     units = {width: min(room[0] / (width + 2 * _PAD), room[1] / heights[width], unit) for width in widths}
     width = max(widths, key=lambda width: (units[width], -(heights[width] // 20), -width))

@@ -130,10 +130,8 @@ class Tags:
             index = [receiver.name for receiver in staging.level.receivers].index(delivery.receiver)
             hat, feet, sort = board.hats[index], bodies[index, 3], sorts_of(staging.level)[delivery.resource]
             words = f"{fitted(sort.name, 26, unit, 200)}  " if sort.name != f"{delivery.value:.3g}" else ""
-            gain, rise = (
-                badges.gain_tag(f"{words}+{delivery.value:.3g}", min(unit, board.size[0] / 900)),
-                round(10 * unit),
-            )
+            gain = badges.gain_tag(f"{words}+{delivery.value:.3g}", min(unit, board.size[0] / 600))
+            rise = round(10 * unit)
             rising = Image.new("RGBA", (gain.width, gain.height + rise))
             rising.paste(badges.faded(gain, ease(age, 1, 0.75)), (0, round(rise * (1 - age) ** 3)))
             own = [label.box for label in board.labels if label.about == delivery.receiver]

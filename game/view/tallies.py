@@ -39,20 +39,13 @@ def place_tallies(
 
 
 @remembered(256)
-def tally_card(heaps: tuple[Heap, ...], room: float, unit: float, plain: bool = False) -> Image.Image:
+def _card(heaps: tuple[Heap, ...], room: float, unit: float, plain: bool) -> Image.Image:
     """The balls' names show if `room` is enough for them."""
     if plain:
         heaps = tuple(Heap(heap.sort._replace(name=""), 1) for heap in heaps for _ in range(heap.number))
-    named = not plain and all(laid_out((heap,), 2 * room, _BALL, most=1).width <= room for heap in heaps)
-    rows = laid_out(
-        heaps,
-        room,
-        _BALL,
-        lines=len(heaps) if plain else 4,
-        named=named,
-        most=1 if named and not heaps[0].sort.letter else 3,
-    )
-    card = Sketch(rows.width + 2 * _PAD + 2 * bool(rows.pieces[-1][4]), rows.height + _PAD, unit, CARD, 14)
+    named = not plain and all(laid_out((heap,), 2 * room, _BALL).width <= room for heap in heaps)
+    rows = laid_out(heaps, room, _BALL, lines=len(heaps) if plain else 4, named=named)
+    card = Sketch(rows.width + 2 * _PAD + 2 * bool(rows.pieces[-1].words), rows.height + _PAD, unit, CARD, 14)
     paint(card, rows.shapes(_PAD, _PAD / 2))
     return card.image()
 
@@ -67,9 +60,9 @@ def _choices(
     (x, y), width = body.middle, body.right - body.left
     outwards = -1 if body.right < middle else 1 if body.left > middle else 0
     for room, share in [(_WIDE, 1.0)] * (bool(outwards) and not plain) + [(_NARROW, 1.0), (_NARROW, 0.8)]:
-        card = tally_card(heaps, room, unit * share, plain)
+        card = _card(heaps, room, unit * share, plain)
         left = x - card.width / 2 + outwards * max(card.width - 0.7 * width, 0) / 2
         yield card, [Spot(left, y + 0.35 * width)], False
-    for small in (card, tally_card(heaps, _NARROW, 0.6 * unit, plain)):
+    for small in (card, _card(heaps, _NARROW, 0.6 * unit, plain)):
         yield small, [Spot(x - small.width / 2, y + share * width) for share in (0.2, 0.1, 0, -0.1)], True
     yield small, [*spots_round(body, small.size, "SWE")], True

@@ -1,3 +1,4 @@
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 import evenhand
 from game.allocation import Allocation
 from game.view.allocations import picture_of
-from game.view.picture import Bar, Text, width_of
+from game.view.picture import Bar, Dots, Text, width_of
 from levels.files import SHELVES
 from levels.level import Level
 
@@ -37,6 +38,15 @@ def test_it_names_counts_and_letters_the_balls():
     ]
     things = picture_of(given("herreiner-puppe-5", Ann="B + C", Bo="A + D + E + F"), 340)
     assert texts(things) == ["Ann", "B", "C", "0.52", "Bo", "A", "D", "E", "F", "0.70", "Cy", "nothing", "0.00"]
+
+
+@pytest.mark.parametrize("width", [150, 250, 340, 700])
+def test_more_equal_balls_never_look_like_fewer(width):
+    pictures = [picture_of(given("bonus-by-luck", Ann=n, Bo=6 - n), width, compact=True) for n in range(1, 7)]
+    numbers = [[shape for shape in picture.shapes if isinstance(shape, Text)][1] for picture in pictures]
+    assert [number.text for number in numbers] == list("123456")
+    assert all(a.x <= b.x + 1e-9 for a, b in pairwise(numbers))
+    assert {sum(isinstance(shape, Dots) for shape in picture.shapes) for picture in pictures} == {2 * 6}
 
 
 def test_a_bar_is_as_long_as_the_satisfaction_at_the_end_of_the_run():

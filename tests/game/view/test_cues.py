@@ -152,3 +152,12 @@ def test_a_delivery_names_its_ball_from_its_first_moment(monkeypatch):
 def test_the_last_card_names_the_principle_or_the_goal(level, gives, headline, score):
     summary = summary_of(Allocation.read(evenhand.load_level(level), gives).delivered())
     assert summary.headline.startswith(headline) and score in summary.scores and "sd" not in dict(summary.scores)
+
+
+def test_the_last_card_gives_no_count_that_is_true_of_only_one_nearest_principle():
+    people = [{"name": name, "group": "red", "satisfaction": 0} for name in ("Ann", "Bo")]
+    things = [{"name": "car", "value": 0.2}, {"kind": "fig", "value": 0.1, "count": 2}]
+    principles = {"One moves": {"Ann": "2 fig", "Bo": "car"}, "Two move": {"Ann": "car", "Bo": "2 fig"}}
+    level = evenhand.Level(receivers=people, resources=things, principles=principles)
+    summary = summary_of(Allocation(level, (0, 0, 0)).delivered())
+    assert summary.headline == "Nearest to: One moves | Two move"
