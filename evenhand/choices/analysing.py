@@ -14,7 +14,6 @@ from game.principles import Nearest
 from game.scores import Score
 from levels.userfiles.errors import InputError, log_note, whole_number
 from levels.userfiles.wording import in_words
-from recorder.log import HUMAN
 
 OnError = Callable[[InputError], object] | None
 OnWarning = Callable[[str], object] | None
@@ -143,8 +142,6 @@ def _crowd(
     scores = find_principles(principles)
     found = gather(runs, level=level, by=by, attempt=attempt, on_error=on_error, further=further)
     entries, notes = counting(found)
-    if found.by != "provider" and len({entry.provider == HUMAN for entry in entries}) > 1:
-        notes.append("People and scripts are counted together. --by provider keeps them apart.")
     crowd = Crowd(entries, scores)
     _warn(on_warning, [*found.warnings, *notes, *crowd.caveats])
     return crowd, found.by

@@ -14,6 +14,7 @@ from evenhand.preferences.votes import Ints
 from evenhand.reports.estimates import holm
 from game.metrics import TIE, Floats
 from levels.userfiles.errors import InputError
+from levels.userfiles.wording import in_words
 
 MOST_CONDITIONS = 16
 _FEW = 5  # people
@@ -36,6 +37,12 @@ class Difference:
     @property
     def level(self) -> str:
         return " | ".join(tally.name for tally in self.tallies) or "all levels"
+
+    @property
+    def moves_with_the_story(self) -> bool:
+        """It is about a principle that asks for other allocations on each twin. So equal choices can differ in it."""
+        both = [one for tally in self.tallies for one in tally.principles if self.test.metric == f"follows:{one.name}"]
+        return not all(one.is_within(other) for one, other in itertools.permutations(both, 2))
 
 
 def between_conditions(crowd: Crowd) -> list[tuple[Side, Side]]:
@@ -123,8 +130,13 @@ def caveats_of(crowd: Crowd, found: Sequence[Difference]) -> Iterator[str]:
         yield f"The runs with no condition ({len(crowd.conditions[''].entries):,}) are in no test of the conditions."
     if any(each.test.in_both and len(each.tallies) < 2 for each in found):
         yield (
-            "Some participants are in two conditions, and are compared with themselves. If they are different "
-            "people, give each an id of their own."
+            "Some participants are in two conditions, and are compared with themselves. They have a type in each. "
+            "If they are different people, give each an id of their own."
+        )
+    if moving := list(dict.fromkeys(each.test.metric for each in found if each.moves_with_the_story)):
+        yield (
+            f"A difference in {in_words(moving)} does not show that people chose differently on the twins. Such a "
+            "principle asks for other allocations on each twin."
         )
     if any(min(each.test.participants_a, each.test.participants_b) < _FEW for each in found):
         yield f"Some tests have fewer than {_FEW} people on one side. They can miss even a large difference."

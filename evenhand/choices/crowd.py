@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from evenhand.choices.entries import Entry, grouped
-from evenhand.choices.types import Basis, types_of
+from evenhand.choices.types import Type, types_of
 from evenhand.reports.estimates import Share
 from game.allocation import Allocation
 from game.metrics import TIE
@@ -17,6 +17,7 @@ from game.scores import Score
 from levels.level import Level, are_twins
 from levels.userfiles.errors import InputError
 from levels.userfiles.wording import counted, in_words
+from recorder.log import HUMAN
 
 FAR = 0.2  # of a level's total value
 
@@ -115,8 +116,8 @@ class Twins:
     @cached_property
     def pairs(self) -> list[tuple[Entry, Entry]]:
         """The first runs on `a` and on `b` of each person who played both."""
-        on_a, on_b = (grouped(tally.entries, lambda entry: entry.participant) for tally in (self.a, self.b))
-        return [(_first(runs), _first(on_b[who])) for who, runs in on_a.items() if who in on_b]
+        on_a, on_b = _first_runs([self.a, self.b])
+        return [(run, on_b[who]) for who, run in on_a.items() if who in on_b]
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -198,23 +199,28 @@ class Crowd:
         return [tally for tally in self.tallies.values() if tally.principles]
 
     @cached_property
-    def _typed(self) -> dict[str, tuple[Nearest, Basis]]:
+    def _typed(self) -> dict[str, Type]:
         played: dict[str, list[tuple[int, Allocation]]] = {}
-        for number, tally in enumerate(self._asked if self._asked[1:] else ()):
-            for who, runs in grouped(tally.entries, lambda entry: entry.participant).items():
-                if not (allocation := _first(runs).allocation).is_empty:
-                    played.setdefault(who, []).append((number, allocation))
+        for number, runs in enumerate(_first_runs(self._asked) if self._asked[1:] else ()):
+            for who, run in runs.items():
+                if not run.allocation.is_empty:
+                    played.setdefault(who, []).append((number, run.allocation))
         return types_of(played, [tally.principles for tally in self._asked])
 
     @cached_property
     def types(self) -> dict[str, Nearest]:
         """Of those who played several levels that share two principles or more. The distance is their mean."""
-        return {who: nearest for who, (nearest, _) in self._typed.items()}
+        return {who: kind.nearest for who, kind in self._typed.items()}
 
     @cached_property
     def type_stances(self) -> list[Stance]:
-        shared = dict.fromkeys(name for _, basis in self._typed.values() for name in basis.shared)
+        shared = dict.fromkeys(name for kind in self._typed.values() for name in kind.basis.shared)
         return _stances(list(shared), Counter(self.types.values()).items())
+
+    @property
+    def misfits(self) -> Share:
+        """Those who are nearer to a principle that the types leave out."""
+        return Share(sum(kind.misfit for kind in self._typed.values()), len(self._typed))
 
     @cached_property
     def caveats(self) -> list[str]:
@@ -231,6 +237,9 @@ class Crowd:
                 f"In {counted(again, 'run')}, somebody played a level again. Each run counts as a person, so the "
                 "intervals of the shares are too narrow. Types and changes of mind go by the first run."
             )
+        if any(len({e.provider for e in t.entries}) > 1 for p in self.conditions.values() for t in p.tallies.values()):
+            who = "People and scripts" if any(e.provider == HUMAN for e in self.entries) else "Several scripts"
+            caveats.append(f"{who} are counted together. --by provider keeps them apart.")
         return caveats
 
     @cached_property
@@ -247,7 +256,7 @@ class Crowd:
     @property
     def type_doubts(self) -> list[str]:
         """Where types leave out a level or a principle, or rest on other levels for some people than for others."""
-        if not (bases := Counter(basis for _, basis in self._typed.values())):
+        if not (bases := Counter(kind.basis for kind in self._typed.values())):
             return []
         (usual, people), *others = bases.most_common()
         if not others and len(usual.levels) == len(self._asked) and len(usual.shared) == len(self.followed):
@@ -255,11 +264,29 @@ class Crowd:
         levels, shared = [self._asked[place].name for place in usual.levels], [f"“{name}”" for name in usual.shared]
         which = f"Of the {bases.total():,} types, {people:,}" if others else "The types"
         rest = " The others rest on other levels." if others else ""
-        return [f"{which} rest on {in_words(levels)}, whose shared principles are {in_words(shared)}.{rest}"]
+        doubts = [f"{which} rest on {in_words(levels)}, whose shared principles are {in_words(shared)}.{rest}"]
+        if self.misfits.count:
+            left_out = in_words([f"“{name}”" for name in self.followed if any(name not in b.shared for b in bases)])
+            doubts.append(
+                f"{self.misfits.count:,} of the {self.misfits.of:,} types say little: those people are nearer to a "
+                f"principle that only some levels offer ({left_out}). To make it a type, give it one name on all "
+                "levels, or choose fewer levels with --level."
+            )
+        return doubts
 
 
-def _first(runs: Sequence[Entry]) -> Entry:
-    return min(runs, key=lambda entry: entry.attempt or 0)
+def _first_runs(tallies: Sequence[Tally]) -> list[dict[str, Entry]]:
+    """On each level, each person's. Whoever played a level in several conditions is a person in each of them."""
+    met = Counter((who, t.name) for t in tallies for who, _ in {(e.participant, e.condition) for e in t.entries})
+    several = {who for (who, _), conditions in met.items() if conditions > 1}
+
+    def person(entry: Entry) -> str:
+        return f"{entry.participant} ({entry.condition})" if entry.participant in several else entry.participant
+
+    return [
+        {who: min(runs, key=lambda run: run.attempt or 0) for who, runs in grouped(tally.entries, person).items()}
+        for tally in tallies
+    ]
 
 
 def _stances(names: Sequence[str], found: Iterable[tuple[Nearest | None, int]]) -> list[Stance]:

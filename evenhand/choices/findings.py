@@ -1,6 +1,6 @@
 """What a report says of many people's runs, before it is drawn."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from evenhand.choices import sentences
@@ -22,6 +22,7 @@ from levels.userfiles.wording import counted
 from recorder.log import HUMAN
 
 _MOST_LEVELS = 12
+_MOST_APART = 6  # conditions
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,19 @@ class Findings:
     """Both have the clearest first."""
     caveats: list[str]
     size: str
+
+    @property
+    def apart(self) -> list[str]:
+        """The conditions that are shown apart. With too many, none is."""
+        return list(self.crowd.conditions) if 1 < len(self.crowd.conditions) <= _MOST_APART else []
+
+    @property
+    def typed(self) -> Mapping[str | None, Crowd]:
+        """The conditions that have types. If some types reach across conditions, it is everybody, under None."""
+        parts: dict[str | None, Crowd] = {
+            name: part for name, part in self.crowd.conditions.items() if name in self.apart and part.types
+        }
+        return parts if sum(len(part.types) for part in parts.values()) == len(self.crowd.types) else {None: self.crowd}
 
     @property
     def most_chosen(self) -> list[str]:
@@ -50,17 +64,20 @@ class Findings:
         """Each line is a paragraph. A clear difference comes first."""
         said = [" ".join(self.most_chosen)]
         if self.crowd.types:
-            said.append(sentences.commonest_type(self.crowd.type_stances))
-        verdicts = (
-            [(self.conditions[0], sentences.verdict("the conditions", self.conditions))] if self.conditions else []
-        )
-        verdicts += [(self.twins[0], self.on_twins(self.twins))] if self.twins else []
-        clear = [text for clearest, text in verdicts if clearest.test.p_holm < SIGNIFICANT]
-        return "\n".join([*clear, *said, *(text for _, text in verdicts if text not in clear), self.size])
+            said.append(sentences.commonest_types(self.typed, self.crowd.misfits))
+        clear = [verdict for _, verdict, found in self.tests if found[0].test.p_holm < SIGNIFICANT]
+        return "\n".join([*clear, *said, *(verdict for _, verdict, _ in self.tests if verdict not in clear), self.size])
 
-    def on_twins(self, found: Sequence[Difference]) -> str:
-        names = {tally.name: f"on “{sentences.title(tally)}”" for tally in self.crowd.tallies.values()}
-        return sentences.verdict("the twin levels", found, names)
+    @property
+    def tests(self) -> list[tuple[str, str, list[Difference]]]:
+        """Of the conditions and of the twins: the question, the answer, and what it rests on."""
+        tests = []
+        if found := self.conditions:
+            tests.append(("Do the conditions differ?", sentences.verdict("the conditions", found), found))
+        if found := self.twins:
+            names = {tally.name: f"on “{sentences.title(tally)}”" for tally in self.crowd.tallies.values()}
+            tests.append(("Do the twins differ?", sentences.verdict("the twin levels", found, names), found))
+        return tests
 
 
 def findings_of(
@@ -87,31 +104,19 @@ def findings_of(
             caveats.append(
                 "The conditions played different levels. A difference may come from the levels, not the people."
             )
-    twins = differences(between_twins(crowd), metrics, seed=seed)
-    caveats += [
-        *crowd.caveats,
-        *crowd.doubts,
-        *crowd.type_doubts,
-        *caveats_of(crowd, conditions),
-        *caveats_of(Crowd([]), twins),
-    ]
-    # Where the conditions are the twins, the two tests are one.
-    tested = {
-        (frozenset(t.level for t in d.tallies), d.test.participants_a + d.test.participants_b) for d in conditions
-    }
-    twins = [
-        each
-        for each in twins
-        if (frozenset(t.level for t in each.tallies), each.test.participants_a + each.test.participants_b) not in tested
-    ]
-    size = sentences.size(entries, len(levels))
-    return Findings(
-        crowd, scripts, _clearest_first(conditions), _clearest_first(twins), list(dict.fromkeys(caveats)), size
-    )
+    tested = set(map(_subject, conditions))  # where the conditions are the twins, the two tests are one
+    twins = [each for each in differences(between_twins(crowd), metrics, seed=seed) if _subject(each) not in tested]
+    conditions, twins = _clearest_first(conditions), _clearest_first(twins)
+    caveats += [*crowd.caveats, *crowd.doubts, *crowd.type_doubts, *caveats_of(crowd, conditions + twins)]
+    return Findings(crowd, scripts, conditions, twins, caveats, sentences.size(entries, len(levels)))
+
+
+def _subject(each: Difference) -> Hashable:
+    return frozenset(tally.level for tally in each.tallies), each.test.participants_a + each.test.participants_b
 
 
 def _clearest_first(found: Iterable[Difference]) -> list[Difference]:
-    """A group of one receiver is left out: its row would repeat the receiver's."""
+    """It leaves out a group of one receiver, whose row would repeat the receiver's, and what moves with the story."""
 
     def repeats(each: Difference) -> bool:
         groups = [f"group:{receiver.group}" for tally in each.tallies[:1] for receiver in tally.level.receivers]
@@ -121,4 +126,4 @@ def _clearest_first(found: Iterable[Difference]) -> list[Difference]:
         size = abs(each.test.difference) if sentences.is_a_share(each.test.metric) else 0
         return each.test.p_holm, each.test.p, -round(size / TIE)
 
-    return sorted((each for each in found if not repeats(each)), key=order)
+    return sorted((each for each in found if not repeats(each) and not each.moves_with_the_story), key=order)

@@ -44,7 +44,7 @@ def allocations(title: str, drawn: Sequence[Allocation], labels: Sequence[str], 
             axes.annotate(
                 words, (0, place - 0.3), (2, 1.5), textcoords="offset points", size="x-small", in_layout=False
             )
-        axes.set(yticks=[], xlabel="share of the runs")
+        axes.set(yticks=[], xlabel=_axis_label(figure, "share of the runs"))
         _finish(figure, title, marks)
 
     rows = [{"allocation": str(allocation), "follows": label} for allocation, label in zip(drawn, labels, strict=True)]
@@ -62,7 +62,7 @@ def principles(name: str, title: str, caption: str, labels: Sequence[str], serie
         axes = figure.subplots()
         marks = _bars(axes, series, room=0.76)
         axes.set_yticks(range(len(labels)), wrapped(26))
-        axes.set_xlabel("share of the people")
+        axes.set_xlabel(_axis_label(figure, "share who are nearest to it"))
         _finish(figure, title, marks)
 
     lines = max(label.count("\n") + 1 for label in wrapped(26))
@@ -90,6 +90,11 @@ def _bars(axes: Axes, series: Sequence[Series], room: float) -> Marks:
     axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
     axes.tick_params(axis="y", length=0)
     return marks
+
+
+def _axis_label(figure: Figure, what: str) -> str:
+    """A figure in a paper has no caption of ours."""
+    return what + ("\n" if is_narrow(figure) else " ") + "(with 95% interval)"
 
 
 def _finish(figure: Figure, title: str, marks: Marks) -> None:

@@ -1,12 +1,13 @@
 """The sections of the report: the types, each level with its twins, and the tests."""
 
 from collections import Counter, UserString
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from evenhand.choices import plots, sentences
 from evenhand.choices.contrasts import Difference
-from evenhand.choices.crowd import Crowd, Stance, Tally, Twins
+from evenhand.choices.crowd import Stance, Tally, Twins
 from evenhand.choices.findings import Findings
 from evenhand.choices.plots import Series
 from evenhand.choices.score_sections import scores_section
@@ -21,16 +22,21 @@ from game.view.allocations import picture_of
 from levels.userfiles.wording import counted, in_words
 
 _MOST_DRAWN = 6  # allocations
-_MOST_BARS = 6  # conditions
+_MOST_STANCES = 12
+_LEAST_PUBLISHED = 0.05  # the share for which an allocation is drawn although nobody here chose it
 _MOST_OPEN = 2  # levels, with their twins. Of more, only the one with the most runs is not folded
 _MOST_OPEN_ROWS = 4
 _GREYS = "#7d8c88", "#c3ccc9", "#4d5957"
 _NOTHING = "(gave nothing)"
-_UNITS = "A receiver's share is of all the value that there was to give. Shares differ in percentage points."
+_UNITS = (
+    "The tests compare averages. A receiver's share is of all the value that there was to give. Differences between "
+    "shares are in percentage points."
+)
 _METHOD = (
     "The test shuffles people between the two sides, 9,999 times or more. p is the share of the shuffles with so clear "
     "a difference. Holm's p allows for the number of tests, and the intervals do not. Use the plain p only for a "
-    "comparison that you planned before you saw the data. A group of one receiver is tested too, but not listed."
+    "comparison that you planned before you saw the data. Two kinds of test are counted but not listed: a group of "
+    "one receiver, and a principle that asks for other allocations on each twin."
 )
 _TYPES = (
     "A person's type is the principle that they were nearest to on most of their levels, among the principles that "
@@ -38,9 +44,22 @@ _TYPES = (
 )
 
 
+class _Part(NamedTuple):
+    """The people of one bar."""
+
+    name: str
+    colour: str
+    size: int
+    stances: Sequence[Stance]
+
+    @property
+    def legend(self) -> str:
+        return f"{self.name} (n = {self.size:,})"
+
+
 def sections_of(findings: Findings, metrics: Sequence[Score]) -> list[Section]:
     crowd = findings.crowd
-    sections = [_types(crowd)] if crowd.types else []
+    sections = [_types(findings)] if crowd.types else []
     largest = max(crowd.families, key=lambda family: sum(len(tally.entries) for tally in family))
     for family in crowd.families:
         section = _levels(findings, family, metrics)
@@ -48,53 +67,37 @@ def sections_of(findings: Findings, metrics: Sequence[Score]) -> list[Section]:
             rest = replace(section, title="The allocations, and more", paragraphs=section.paragraphs[: len(family)])
             section = Section(section.title, section.paragraphs[len(family) :], folded=[rest])
         sections.append(section)
-    if found := findings.conditions:
-        sections.append(_tests("Do the conditions differ?", sentences.verdict("the conditions", found), found))
-    if found := findings.twins:
-        sections.append(_tests("Do the twins differ?", findings.on_twins(found), found))
-    if findings.caveats:
-        sections.append(Section("Limits of these results", notes=findings.caveats))
+    sections += (_tests(*test) for test in findings.tests)
+    if limits := [caveat for caveat in findings.caveats if caveat not in crowd.type_doubts]:
+        sections.append(Section("Limits of these results", notes=limits))
     return sections
 
 
-def _colours(crowd: Crowd) -> dict[str, str]:
-    """Of the conditions that get bars of their own. With too many, none does."""
-    names = list(crowd.conditions)
-    return {name: colour_of(place) for place, name in enumerate(names)} if 1 < len(names) <= _MOST_BARS else {}
+def _part(findings: Findings, condition: str | None, size: int, stances: Sequence[Stance]) -> _Part:
+    """The condition is None for everybody together."""
+    if condition is None:
+        return _Part("these runs", colour_of(0), size, stances)
+    return _Part(condition or sentences.NO_CONDITION, colour_of(findings.apart.index(condition)), size, stances)
 
 
-def _parts(crowd: Crowd, tally: Tally) -> list[tuple[str, str, Tally]]:
-    """The name, colour and runs of each bar."""
-    if colours := _colours(crowd):
-        parts = [(name or "no condition", colours[name], part) for name, part in tally.by_condition().items()]
-    else:
-        parts = [("these runs", colour_of(0), tally)]
-    return [(f"{name} (n = {len(part.entries):,})", colour, part) for name, colour, part in parts]
+def _parts(findings: Findings, tally: Tally) -> list[tuple[_Part, Tally]]:
+    parts = tally.by_condition().items() if findings.apart else [(None, tally)]
+    return [(_part(findings, name, len(some.entries), some.stances), some) for name, some in parts]
 
 
-def _types(crowd: Crowd) -> Section:
-    parts = {name: part for name, part in crowd.conditions.items() if name in _colours(crowd) and part.types}
-    if sum(len(part.types) for part in parts.values()) != len(crowd.types):
-        parts = {"everybody": crowd}
-    bars = [
-        (
-            f"{name or 'no condition'} (n = {len(part.types):,})",
-            _colours(crowd).get(name, colour_of(0)),
-            part.type_stances,
-        )
-        for name, part in parts.items()
-    ]
-    caption = "The share of each type, with its 95% interval."
+def _types(findings: Findings) -> Section:
+    crowd = findings.crowd
+    parts = [_part(findings, name, len(some.types), some.type_stances) for name, some in findings.typed.items()]
     followed: list[Row] = [
         {"principle": name, "offered": share.of, "followed": share.count} | _share_cells(share)
         for name, share in crowd.followed.items()
     ]
     tables = [
-        Table("The types, as numbers", _stance_rows(parts.keys(), [stances for *_, stances in bars]), folded=True),
+        Table("The types, as numbers", _stance_rows(parts), folded=True),
         Table("In how many runs each principle was followed exactly", followed, folded=True),
     ]
-    plot = _stance_plot("principles over all levels", "Types", caption, bars)
-    return Section("Types", [_TYPES], plots=[plot], tables=tables)
+    plot = _stance_plot("principles over all levels", "Types", "The share of each type", parts)
+    return Section("Types", [_TYPES], crowd.type_doubts, plots=[plot], tables=tables)
 
 
 def _levels(findings: Findings, family: Sequence[Tally], metrics: Sequence[Score]) -> Section:
@@ -106,16 +109,12 @@ def _levels(findings: Findings, family: Sequence[Tally], metrics: Sequence[Score
     paragraphs += map(sentences.changed_minds, twins)
     drawn, tables, folded = [], [table for pair in twins for table in _changes(pair)], []
     for tally, title in zip(family, titles, strict=True):
-        parts, on = _parts(crowd, tally), f" on “{title}”" if twins else ""
-        names = [name.rpartition(" (")[0] for name, *_ in parts]
+        parts, on = _parts(findings, tally), f" on “{title}”" if twins else ""
         if tally.principles:
-            caption = "The share who are nearest to each principle, with its 95% interval."
-            bars = [(name, colour, part.stances) for name, colour, part in parts]
+            bars, caption = [part for part, _ in parts], "The share who are nearest to each principle"
             drawn.append(_stance_plot(f"principles on {tally.name}", title, caption, bars))
-            tables.append(
-                Table(f"The principles{on}, as numbers", _stance_rows(names, [b[2] for b in bars]), folded=True)
-            )
-        tables.append(cut_short(f"Every allocation{on}", _allocation_rows(names, [part for *_, part in parts])))
+            tables.append(Table(f"The principles{on}, as numbers", _stance_rows(bars), folded=True))
+        tables.append(cut_short(f"Every allocation{on}", _allocation_rows(parts)))
         reasons: list[Row] = [
             {"who": entry.who, "reason": entry.answer, "who got what": str(entry.allocation)}
             | ({"condition": entry.condition} if crowd.conditions.keys() - {""} else {})
@@ -125,7 +124,7 @@ def _levels(findings: Findings, family: Sequence[Tally], metrics: Sequence[Score
         scripts = [entry for entry in findings.scripts if entry.level == tally.level]
         folded.append(scores_section(f"Scores{on}", tally, scripts, metrics, crowd))
     return Section(
-        in_words(titles), paragraphs, plots=drawn, tables=tables, gallery=_gallery(crowd, family), folded=folded
+        in_words(titles), paragraphs, plots=drawn, tables=tables, gallery=_gallery(findings, family), folded=folded
     )
 
 
@@ -138,22 +137,23 @@ def _story(tally: Tally, *, named: bool) -> str:
     return f"{sentences.title(tally)}: {story}" if named else story
 
 
-def _gallery(crowd: Crowd, family: Sequence[Tally]) -> Gallery:
+def _gallery(findings: Findings, family: Sequence[Tally]) -> Gallery:
     runs = Counter[Allocation]()
     for tally in family:
         runs.update({each.allocation: len(each.entries) for each in tally.chosen})
     # Each bar's own commonest allocation is drawn, also if its condition is small.
-    tops = {part.chosen[0].allocation for tally in family for part in (tally, *(p for *_, p in _parts(crowd, tally)))}
+    tops = {one.chosen[0].allocation for tally in family for _, one in [(None, tally), *_parts(findings, tally)]}
     most = _MOST_DRAWN if len(family[0].level.receivers) <= _MOST_DRAWN else _MOST_DRAWN // 2  # many need several lines
     drawn = [one for place, (one, _) in enumerate(runs.most_common()) if place < most or one in tops]
-    named = [each for tally in family for each in tally.named if each.follows or any(s for _, s in each.published)]
-    named.sort(key=lambda each: not each.follows)
+    named = [each for tally in family for each in tally.named if each.follows]
+    named += [e for tally in family for e in tally.named if any(s >= _LEAST_PUBLISHED for _, s in e.published)]
     drawn = list(dict.fromkeys([*drawn, *(each.allocation for each in named)]))[: max(len(drawn), most + 1)]
     headings, columns, figures = [], [], []
     for tally in family:
         chosen, title = [tally.of(allocation) for allocation in drawn], sentences.title(tally)
         series = [
-            Series(name, colour, [part.of(one).share for one in drawn]) for name, colour, part in _parts(crowd, tally)
+            Series(part.legend, part.colour, [some.of(one).share for one in drawn])
+            for part, some in _parts(findings, tally)
         ]
         series += [
             Series(f"published: {sample.who}", grey, [sample.shares.get(one) for one in drawn])
@@ -197,35 +197,37 @@ def _top_of(top: str, whole: str, rows: Sequence[Row]) -> list[Table]:
     )
 
 
-def _stance_plot(name: str, title: str, caption: str, bars: Sequence[tuple[str, str, Sequence[Stance]]]) -> Plot:
+def _stance_plot(name: str, title: str, caption: str, parts: Sequence[_Part]) -> Plot:
     people = Counter[str | None]()
-    for *_, stances in bars:
-        people.update({stance.label: stance.share.count for stance in stances})
+    for part in parts:
+        people.update({stance.label: stance.share.count for stance in part.stances})
     in_ties = {part for label, count in people.items() if label and count for part in label.split(" | ")}
-    labels = [label for label, count in people.most_common() if count or label not in in_ties][:12]
-    series = []
-    for who, colour, stances in bars:
-        shares = {stance.label: stance.share for stance in stances}
-        series.append(Series(who, colour, [shares.get(label, Share(0, stances[0].share.of)) for label in labels]))
+    labels = [label for label, count in people.most_common() if count or label not in in_ties]
+    caption += ", with its 95% interval." + f" These are the {_MOST_STANCES} commonest." * bool(labels[_MOST_STANCES:])
+    labels, series = labels[:_MOST_STANCES], []
+    for part in parts:
+        shares = {stance.label: stance.share for stance in part.stances}
+        series.append(Series(part.legend, part.colour, [shares.get(label, Share(0, part.size)) for label in labels]))
     return plots.principles(name, title, caption, [label or _NOTHING for label in labels], series)
 
 
-def _stance_rows(names: Collection[str], parts: Sequence[Sequence[Stance]]) -> list[Row]:
+def _stance_rows(parts: Sequence[_Part]) -> list[Row]:
     return [
-        {"principle": stance.label or _NOTHING, **({"condition": name} if parts[1:] else {})}
+        {"principle": stance.label or _NOTHING, **({"condition": part.name} if parts[1:] else {})}
         | {"people": stance.share.count, "exactly": stance.exactly}
         | _share_cells(stance.share)
-        for name, stances in zip(names, parts, strict=True)
-        for stance in stances
+        for part in parts
+        for stance in part.stances
     ]
 
 
-def _allocation_rows(names: Sequence[str], parts: Sequence[Tally]) -> list[Row]:
+def _allocation_rows(parts: Sequence[tuple[_Part, Tally]]) -> list[Row]:
     return [
-        {"who got what": str(each.allocation), **({"condition": name} if parts[1:] else {}), "runs": len(each.entries)}
+        {"who got what": str(each.allocation), **({"condition": part.name} if parts[1:] else {})}
+        | {"runs": len(each.entries)}
         | _share_cells(each.share)
         | ({"principle": sentences.principle(each.nearest)} if tally.principles else {})
-        for name, tally in zip(names, parts, strict=True)
+        for part, tally in parts
         for each in tally.chosen
     ]
 

@@ -1,10 +1,10 @@
 """What a report says in words. Each sentence is made from the records that fill its tables."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from evenhand.choices.contrasts import Difference
-from evenhand.choices.crowd import Stance, Tally, Twins
+from evenhand.choices.crowd import Crowd, Tally, Twins
 from evenhand.choices.entries import Entry
 from evenhand.reports.cells import holm_in_words, percent
 from evenhand.reports.estimates import SIGNIFICANT, Share
@@ -14,6 +14,7 @@ from levels.level import title_of
 from levels.userfiles.wording import counted, in_words
 from recorder.log import HUMAN
 
+NO_CONDITION = "no condition"
 _LONGEST = 90  # letters of an allocation in a sentence
 _SHARES = {"share": "{}'s share", "group": "the share of the group {}", "follows": "the share who follow “{}”"}
 
@@ -49,12 +50,17 @@ def most_chosen(tally: Tally, where: str = "") -> str:
     return f"{where}, the largest group ({_of(first.share)} {noun}) {gave}."
 
 
-def commonest_type(stances: Sequence[Stance]) -> str:
-    most = max(stance.share.count for stance in stances)
-    first, *tied = (stance for stance in stances if stance.share.count == most)
-    if tied:
-        return f"Over several levels, no type was the commonest: {1 + len(tied)} had {_of(first.share)} people each."
-    return f"Over several levels, the commonest type was “{first.label}” ({_of(first.share)} people)."
+def commonest_types(parts: Mapping[str | None, Crowd], misfits: Share) -> str:
+    """`parts` are the conditions, or everybody under None."""
+    said = []
+    for name, part in parts.items():
+        most = max(stance.share.count for stance in part.type_stances)
+        first, *tied = top = [stance for stance in part.type_stances if stance.share.count == most]
+        where = "" if name is None else f" in {name or NO_CONDITION}"
+        labels = _quoted([stance.label or "" for stance in top])
+        said.append(f"{'a tie of ' * bool(tied)}{labels}{where} ({_of(first.share)}{' each' * bool(tied)})")
+    doubt = f" But {_of(misfits)} were nearer to a principle that only some levels offer." if misfits.count else ""
+    return f"Over several levels, the commonest type was {', and '.join(said)}.{doubt}"
 
 
 def changed_minds(twins: Twins) -> str:

@@ -19,9 +19,17 @@ class Basis(NamedTuple):
     shared: tuple[str, ...]
 
 
+class Type(NamedTuple):
+    nearest: Nearest
+    """Its distance is the mean over the levels."""
+    basis: Basis
+    misfit: bool
+    """On half of the levels or more, a principle that they do not share is nearer than all that they share."""
+
+
 def types_of(
     played: Mapping[str, Sequence[tuple[int, Allocation]]], principles: Sequence[Sequence[Principle]]
-) -> dict[str, tuple[Nearest, Basis]]:
+) -> dict[str, Type]:
     """`principles` are those of each level. `played` has each person's levels, by their place in it, and allocations.
 
     The type is the shared principle that is nearest on most levels. The mean distance breaks ties.
@@ -43,7 +51,7 @@ def types_of(
         return offered[level][name].distance(allocation)
 
     @functools.cache
-    def type_of(runs: tuple[tuple[int, Allocation], ...]) -> tuple[Nearest, Basis] | None:
+    def type_of(runs: tuple[tuple[int, Allocation], ...]) -> Type | None:
         chosen = dict(runs)
         levels, shared = basis = basis_of(tuple(chosen))
         if len(levels) < 2:
@@ -52,6 +60,11 @@ def types_of(
         wins = Counter(name for row in table for name in shared if row[name] < min(row.values()) + TIE)
         means = {name: fmean(row[name] for row in table) for name in shared if wins[name] == max(wins.values())}
         least = min(means.values())
-        return Nearest(tuple(name for name, mean in means.items() if mean < least + TIE), least), basis
+        nearest = Nearest(tuple(name for name, mean in means.items() if mean < least + TIE), least)
+        outside = sum(
+            any(distance(level, chosen[level], name) < min(row.values()) - TIE for name in offered[level])
+            for level, row in zip(levels, table, strict=True)
+        )
+        return Type(nearest, basis, 2 * outside >= len(levels))
 
     return {who: found for who, runs in played.items() if (found := type_of(tuple(runs)))}

@@ -133,6 +133,7 @@ def test_a_script_is_one_person_for_each_seed():
     rows = [row for row in evenhand.choices_principles("logs", by="provider") if row["people"]]
     types = [(row["provider"], row["principle"], row["people"]) for row in rows if row["level"] == "total"]
     assert types == [("favour:red", KEEP, 3), ("neediest-first", NEED, 3)]
+    assert "Several scripts are counted together" in with_notes(evenhand.choices_principles, "logs")[1]
 
 
 def test_a_users_own_metric_is_a_principle_only_if_it_is_of_the_end_state():
@@ -176,7 +177,8 @@ def test_arms_that_play_twins_are_compared_on_them_also_if_they_share_a_level():
 def test_those_who_play_both_twins_are_compared_with_themselves():
     """All ten give Ann one basket more, so 2 of the 1,024 ways to swap their runs are as clear."""
     table = splits(LUCK, [0, 1, 2, 3, 4] * 2) + splits(MERIT, [1, 2, 3, 4, 5] * 2)
-    row = evenhand.choices_contrast(table, by="level")[0]
+    (row, *_), notes = with_notes(evenhand.choices_contrast, table, by="level")
+    assert f"A difference in follows:{WORK} does not show that people chose differently" in notes
     assert row["in_both"] == 10 and row["p"] == pytest.approx(2 / 1024, abs=0.002)
 
 

@@ -95,6 +95,27 @@ def test_arms_that_play_twins_and_share_a_level_are_tested_once_on_each():
     assert report.headline.startswith("The conditions differ") and not section(report, "Do the twins differ?")
 
 
+@pytest.mark.parametrize(("arms", "first"), [(("", ""), 0), (("a", "b"), 20)], ids=["both twins", "one each"])
+def test_equal_choices_on_twins_are_no_difference_although_a_principle_asks_otherwise(arms, first):
+    """Four for Ann rewards work after merit, and not after luck."""
+    report = report_of(entries_of(LUCK, [4] * 20, arms[0]) + entries_of(MERIT, [4] * 20, arms[1], first))
+    assert "There is no clear difference between the" in report.headline and " differ:" not in report.headline
+
+
+def test_people_in_two_conditions_have_a_type_and_may_change_their_mind_in_each():
+    entries = entries_of(LUCK, [1] * 3, "a") + entries_of(MERIT, [1] * 3, "a")
+    report = report_of(entries + entries_of(LUCK, [3] * 3, "b") + entries_of(MERIT, [4] * 3, "b"))
+    assert "was “Help the worst-off” in a (3 of 3), and “Reward work” in b (3 of 3)." in report.headline
+    assert section(report, "Need or luck and Need or merit").tables[0].rows[0]["people"] == 3
+
+
+def test_the_headline_says_if_the_types_leave_out_what_people_follow():
+    """The level `bonus-by-luck` does not offer to help the worst-off."""
+    report = report_of(entries_of(LUCK, [1, 1, 3]) + entries_of("bonus-by-luck", [3, 3, 3]))
+    assert "But 2 of 3 were nearer to a principle that only some levels offer." in report.headline
+    assert "only some levels offer (“Help the worst-off”)" in section(report, "Types").notes[-1]
+
+
 def test_a_spreadsheet_gives_types_and_a_test_on_a_page_that_fits_a_phone(write, browser):
     lines = ["participant,condition,level,Ann,Bo,reason"]
     for number in range(100):
@@ -105,7 +126,10 @@ def test_a_spreadsheet_gives_types_and_a_test_on_a_page_that_fits_a_phone(write,
     evenhand.score_logs(write("t.csv", "\n".join(lines)), by="condition", out="r.html")
     page = Page("r.html")
     assert page.is_self_contained() and "svg" in page.tags and "b" not in page.tags and "<i>need" in page.text
-    assert "the commonest type was “Help the worst-off” (60 of 100 people)" in page.text
+    assert (
+        "the commonest type was “Help the worst-off” in <i>need (50 of 50), and “Reward work” in work (40 of 50)."
+        in page.text
+    )
     assert "Reward work work 40 40 80% 67% to 89%" in " ".join(page.text.split())
     phone = browser.new_page(viewport={"width": 390, "height": 844})
     phone.goto(Path("r.html").absolute().as_uri())
