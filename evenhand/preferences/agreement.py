@@ -148,7 +148,8 @@ def standing(held: Sequence[Contest], leader: str = "") -> str:
     tie = f" It ties with {in_words(tied)}." if tied else ""
     if not beaten:
         return f"These votes do not show that {leader} is really better than any other.{tie}"
-    rest = f", but not that it is better than {in_words(others, 20)}" if others else ""
+    close = [name for name in others if name not in tied]
+    rest = f", but not that it is better than {in_words(close, 20)}" if close else ""
     return f"These votes show that {leader} is better than {in_words(beaten, 20)}{rest}.{tie}"
 
 
@@ -163,7 +164,12 @@ def reversals(votes: Votes, verdicts: Verdicts) -> Iterator[str]:
 
 
 def interval(values: Floats, participants: Ints, seed: int) -> tuple[float, float] | tuple[None, None]:
-    """The 95% percentile interval of the mean of `values`, with whole participants drawn again."""
+    """The 95% interval of the mean of `values`, with whole participants drawn again.
+
+    Plain percentiles are too narrow for a few dozen people, so they are widened as Student's t is (Hesterberg 2015).
+    """
+    from scipy.special import ndtr, stdtrit
+
     people = np.unique(participants, return_inverse=True)[1]
     sums, counts = np.bincount(people, values), np.bincount(people)
     if len(counts) < 2:
@@ -171,7 +177,8 @@ def interval(values: Floats, participants: Ints, seed: int) -> tuple[float, floa
     # People with the same sum and count are interchangeable, so a million of them cost no more than a few.
     kinds, shares = np.unique(sums + 1j * counts, return_counts=True)
     drawn = np.random.default_rng(seed).multinomial(len(counts), shares / len(counts), _RESAMPLES)
-    low, high = np.quantile((drawn * kinds.real).sum(1) / (drawn * kinds.imag).sum(1), [0.025, 0.975]).tolist()
+    tail = ndtr(np.sqrt(len(counts) / (len(counts) - 1)) * stdtrit(len(counts) - 1, 0.025))
+    low, high = np.quantile((drawn * kinds.real).sum(1) / (drawn * kinds.imag).sum(1), [tail, 1 - tail]).tolist()
     return low, high
 
 

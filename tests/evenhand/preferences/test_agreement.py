@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from voters import save
 
 from evenhand.cli.voting import votes as app
-from evenhand.preferences.agreement import normal_sign_flip_p, sign_flip_p
+from evenhand.preferences.agreement import interval, normal_sign_flip_p, sign_flip_p
 from evenhand.preferences.voting import votes_agree, votes_contrast
 from evenhand.reports.estimates import holm
 
@@ -67,6 +67,13 @@ def test_the_interval_resamples_people_and_not_votes():
         expected = 2 * stats.binom.ppf([0.025, 0.975], units, 0.7) / units - 1
         assert [row["low"], row["high"]] == pytest.approx(expected, abs=2.1 / units)
     assert votes_agree(save("v.csv", HEADER, votes[:9]), items)[0]["low"] is None
+
+
+def test_with_a_dozen_people_the_interval_is_about_as_wide_as_students():
+    people = np.arange(12).repeat(50)
+    values = np.random.default_rng(0).normal(size=12)
+    low, high = interval(values[people], people, 0)
+    assert high - low == pytest.approx(2 * stats.t.ppf(0.975, 11) * stats.sem(values), rel=0.06)
 
 
 def test_one_metric_beats_another_only_if_many_people_say_so():
