@@ -23,13 +23,14 @@ from evenhand.reports.drawing import (
     plot_of,
 )
 from evenhand.reports.estimates import SIGNIFICANT
-from evenhand.reports.labels import shortened
+from evenhand.reports.labels import wrapped_labels
 from evenhand.reports.page import Plot
 from evenhand.tables import Row
 
 Rows = list[dict[str, Any]]
 
 _INK = "#51635f"
+_LINE = 0.2  # inches
 _ANSWERS = {"clear": ("one was fairer", TEAL), "both_fair": ("equally fair", "#a5e0d0")}
 _ANSWERS["both_unfair"] = ("both unfair", "#f0c38b")
 
@@ -87,12 +88,16 @@ def contrast(caption: str, by_panel: Mapping[str, Rows]) -> Plot:
 
 def scale(caption: str, level: str, rows: Rows) -> Plot:
     def draw(figure: Figure) -> None:
-        axes, most = figure.subplots(), 26 if is_narrow(figure) else 48
-        plans = (textwrap.shorten(row["plan"].replace(" to ", "→"), most, placeholder=" …") for row in rows)
-        labels = [f"{shortened(row['provider'], most)}\n{plan}" for row, plan in zip(rows, plans, strict=True)]
+        axes, width = figure.subplots(), 26 if is_narrow(figure) else 48
+        providers = (wrapped_labels([row["provider"]], width)[0] for row in rows)
+        lines = textwrap.TextWrapper(width, break_on_hyphens=False, max_lines=2, placeholder=" …")
+        plans = (lines.fill(row["plan"].replace(" to ", "→")) for row in rows)
+        labels = [f"{provider}\n{plan}" for provider, plan in zip(providers, plans, strict=True)]
         _estimates(axes, rows, "score", [colour_of(row["set"] - 1) for row in rows], 0)
         axes.set_yticks(range(len(rows)), labels, size=8)
-        axes.set(title=shortened(level, most // 2 + 4), xlabel="log-odds of\nbeing called fairer")
+        axes.set_xlabel("log-odds of\nbeing called fairer")
+        figure.set_figheight(0.9 + len(rows) * (0.24 + 0.14 * max(label.count("\n") for label in labels)))
+        _entitle(figure, level, width // 2 + 4)
 
     name, stamp = _marked(f"scale of {level}", rows)
     return plot_of(name, caption, draw, (HALF, 1.1 + 0.38 * len(rows)), rows, stamp=stamp)
@@ -120,10 +125,19 @@ def rating(name: str, caption: str, ends: tuple[str, str, int], rows: Rows) -> P
         axes = figure.subplots()
         _estimates(axes, rows, "mean", [TEAL] * len(rows), (points + 1) / 2)
         name_rows(axes, [row["condition"] for row in rows])
-        label = textwrap.fill(f"1 is {shortened(low, 40)}, and {points} is {shortened(high, 40)}", 30)
-        axes.set(title=shortened(name, 22), xlim=(0.8, points + 0.2), xticks=range(1, points + 1), xlabel=label)
+        label = "\n".join(wrapped_labels([f"1 is {low}", f"{points} is {high}"], 26 if is_narrow(figure) else 44))
+        axes.set(xlim=(0.8, points + 0.2), xticks=range(1, points + 1), xlabel=label)
+        figure.set_figheight(figure.get_figheight() + _LINE * label.count("\n"))
+        _entitle(figure, name, 20 if is_narrow(figure) else 36)
 
-    return plot_of(f"rating of {name}", caption, draw, (HALF, 1.3 + 0.3 * len(rows)), rows)
+    return plot_of(f"rating of {name}", caption, draw, (HALF, 0.9 + 0.3 * len(rows)), rows)
+
+
+def _entitle(figure: Figure, name: str, width: int) -> None:
+    """The figure grows to hold the title's lines."""
+    (title,) = wrapped_labels([name], width, lines=4)
+    figure.axes[0].set_title(title)
+    figure.set_figheight(figure.get_figheight() + _LINE * (title.count("\n") + 1))
 
 
 def _estimates(axes: Axes, rows: Rows, key: str, colours: Sequence[str], chance: float) -> None:
