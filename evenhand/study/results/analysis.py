@@ -1,13 +1,9 @@
 """The figures of a study's report, and what can be said from them."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import cast
 
-import numpy as np
-
 from evenhand.choices.contrasts import MOST_CONDITIONS
-from evenhand.choices.players import one_each
 from evenhand.choices.report import Report, report_of
 from evenhand.preferences.agreement import (
     ENOUGH_PEOPLE,
@@ -23,11 +19,12 @@ from evenhand.preferences.contrast import contrasts
 from evenhand.preferences.learning import Lesson, learn
 from evenhand.preferences.selection import Search
 from evenhand.preferences.svm import Svm
-from evenhand.preferences.votes import TOTAL, Ints
+from evenhand.preferences.votes import TOTAL
 from evenhand.reports.cells import holm_in_words
 from evenhand.reports.estimates import SIGNIFICANT, holm
 from evenhand.study.results.cells import clearest
-from evenhand.study.results.findings import Findings, verdicts_in
+from evenhand.study.results.findings import Findings, places_to_compare, verdicts_in
+from evenhand.study.results.people import Ratings, ratings
 from game.metrics import TIE
 from levels.userfiles.errors import InputError
 from levels.userfiles.wording import counted, in_words
@@ -61,21 +58,33 @@ class Analysis:
     @cached_property
     def played(self) -> Report | None:
         """Of each person's first run of each level."""
-        entries = one_each(self.findings.entries, "first")
+        entries = [self.findings.entries[place] for place in self.findings.firsts]
         return report_of(entries, self.findings.asked, seed=self.seed) if entries else None
 
+    @cached_property
+    def ratings(self) -> Ratings:
+        return ratings(self.findings, self.seed)
+
     def headline(self) -> str:
+        """Each line is a paragraph: on play, on the votes, and on the closing questions."""
         study, said = self.findings.study, [self.played.headline] if self.played else []
         if study.pairs:
             kind = "simulated " if self.votes.simulated else ""
-            verdict = "That is too few to say which metric agrees with them."
-            if self.clear >= ENOUGH_VOTES:
-                verdict = self.difference() if self.contrasts else self.leader()
             said.append(
                 f"{counted(len(self.votes), kind + 'vote')} by {counted(self.votes.people, kind + 'participant')} on "
-                f"{counted(len(study.videos), 'video')} of {counted(len(study.levels), 'level')}. {verdict}"
+                f"{counted(len(study.videos), 'video')} of {counted(len(study.levels), 'level')}. {self._verdict()}"
             )
+        if self.ratings.verdict:
+            said.append(self.ratings.verdict)
         return "\n".join(said) or "There are no runs yet."
+
+    def _verdict(self) -> str:
+        """Where the conditions differ, no one metric is named for all of them."""
+        if self.clear < ENOUGH_VOTES:
+            return "That is too few to say which metric agrees with them."
+        if not self.contrasts:
+            return self.leader()
+        return self.difference() if clearest(self.contrasts) else f"{self.difference()} {self.leader()}"
 
     def difference(self) -> str:
         """Whether the conditions' votes differ."""
@@ -129,7 +138,7 @@ class Analysis:
             warnings.append(
                 f"The conditions are compared without {counted(early, 'vote')} from before they were added."
             )
-        if later := len(self.findings.entries) - len(one_each(self.findings.entries, "first")):
+        if later := len(self.findings.entries) - len(self.findings.firsts):
             warnings.append(
                 f"Only each person's first run of a level is counted, which leaves out {counted(later, 'run')}. To see "
                 "the others, export the study and use `choices` with --attempt."
@@ -149,9 +158,3 @@ class Analysis:
             return learn(self.votes, self.findings.features, Svm(), Search(), seed=seed)
         except InputError as error:
             return f"Nothing was learned: {error}"
-
-
-def places_to_compare(conditions: Sequence[str]) -> dict[str, Ints]:
-    """Where each condition stands, for `contrasts`. It is empty if there are too many. The name "" is no condition."""
-    names, each = sorted(set(conditions) - {""}), np.array(conditions)
-    return {name: np.flatnonzero(each == name) for name in names} if len(names) <= MOST_CONDITIONS else {}

@@ -30,15 +30,8 @@ def conditions(analysis: Analysis) -> list[Section]:
     findings, title = analysis.findings, "The conditions"
     told = _told(findings.study)
     if not has_conditions(findings.study) and not analysis.by_condition:
-        return (
-            [
-                Section(
-                    "The stories", ["A story is shown above a level's pairs, and before it is played."], tables=[told]
-                )
-            ]
-            if told.rows
-            else []
-        )
+        text = "A story is shown above a level's pairs, and before it is played."
+        return [Section("The stories", [text], tables=[told])] if told.rows else []
     sizes = Table("Who was in each", _sizes(findings))
     rows: list[Row] = [
         {"condition": name, "level": each.level, "metric": each.metric} | agreement_cells(each)

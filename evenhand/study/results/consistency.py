@@ -45,8 +45,9 @@ class Correlation:
 
 
 def likeness(findings: Findings, seed: int = 0) -> Likeness | None:
-    """From the clear votes on levels that the voter played. Of several runs of one level, the last counts."""
-    own = {(run.participant, run.log.level.name): run.log for run in findings.runs if run.log.deliveries}
+    """From the clear votes on levels that the voter played."""
+    runs = (findings.runs[place] for place in findings.firsts)
+    own = {(run.participant, run.log.level.name): run.log for run in runs if run.log.deliveries}
     videos = findings.study.videos
     leads, voters = [], []
     for vote in _clear(findings):
@@ -115,8 +116,9 @@ def _playing(findings: Findings, metric: str) -> dict[str, float]:
     from scipy.stats import rankdata
 
     alike, ranks = defaultdict(list), defaultdict(list)
-    for run, scores in zip(findings.runs, findings.run_scores, strict=True):
-        if run.log.deliveries and (score := scores[metric]) is not None:
+    for place in findings.firsts:
+        run, score = findings.runs[place], findings.run_scores[place][metric]
+        if run.log.deliveries and score is not None:
             alike[run.condition, run.log.level.name].append((run.participant, round(score, 9)))
     for runs in alike.values():
         for (person, _), rank in zip(runs, rankdata([score for _, score in runs]), strict=True):

@@ -6,13 +6,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
+
+from evenhand.choices.contrasts import MOST_CONDITIONS
 from evenhand.choices.entries import Entry, entry_of, grouped
-from evenhand.choices.players import told_apart
+from evenhand.choices.players import one_each, told_apart
 from evenhand.names.metrics import MetricLike, find_metrics
 from evenhand.negotiation.nearness import NEAR
 from evenhand.preferences.agreement import Agreement, Verdicts, agreement, verdicts_of
 from evenhand.preferences.features import RIVALS, features_of, rivals_of
-from evenhand.preferences.votes import TOTAL, Vote, Votes
+from evenhand.preferences.votes import TOTAL, Ints, Vote, Votes
 from evenhand.reports.page import meaning_of
 from evenhand.study import records
 from evenhand.study.folder import Study, Video, read_study
@@ -78,6 +81,12 @@ class Findings:
             log = replace(run.log, level=levels[run.log.level])
             entries.append(entry_of(log, scores if log.deliveries else {}, condition=run.condition))
         return told_apart(entries)
+
+    @cached_property
+    def firsts(self) -> list[int]:
+        """Where each person's first run of each level stands among the runs. The report counts only those."""
+        kept = set(map(id, one_each(self.entries, "first")))
+        return [place for place, entry in enumerate(self.entries) if id(entry) in kept]
 
     def _as_told(self, level: Level, runs: Sequence[PlayedRun]) -> Level:
         """Nobody saw its description. The report shows the story in its place, if all read the same one."""
@@ -159,6 +168,12 @@ def has_conditions(study: Study) -> bool:
 
 def has_play(study: Study) -> bool:
     return any(condition.played for condition in study.conditions.values())
+
+
+def places_to_compare(conditions: Sequence[str]) -> dict[str, Ints]:
+    """Where each condition stands, for `contrasts`. It is empty if there are too many. The name "" is no condition."""
+    names, each = sorted(set(conditions) - {""}), np.array(conditions)
+    return {name: np.flatnonzero(each == name) for name in names} if len(names) <= MOST_CONDITIONS else {}
 
 
 def metrics_for(study: Study, further: Sequence[Score]) -> list[Score]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import fmean, median, stdev
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,9 +14,8 @@ from evenhand.reports.cells import figure, holm_in_words
 from evenhand.reports.estimates import estimate_of
 from evenhand.reports.page import Plot, Section, Table
 from evenhand.study.records import Participant
-from evenhand.study.results.analysis import places_to_compare
 from evenhand.study.results.cells import clearest, condition_in_words, contrast_tables
-from evenhand.study.results.findings import Findings
+from evenhand.study.results.findings import Findings, places_to_compare
 from evenhand.study.settings import Question
 from evenhand.tables import Row
 from game.metrics import Floats
@@ -29,6 +29,13 @@ _METHOD = (
     "The conditions are compared by shuffling the participants between them. Holm's p is corrected for all the tests "
     "in this section."
 )
+
+
+class Ratings(NamedTuple):
+    sections: list[Section]
+    """One, or none if nobody answered."""
+    verdict: str
+    """Whether the conditions answered differently. Empty if there are none to compare."""
 
 
 def participants(findings: Findings) -> Section:
@@ -47,7 +54,7 @@ def participants(findings: Findings) -> Section:
     return Section("Participants", [text], tables=[_table(each, _answers(each, people)) for each in questions])
 
 
-def ratings(findings: Findings, seed: int) -> list[Section]:
+def ratings(findings: Findings, seed: int) -> Ratings:
     people, tables, drawn = _counted_in(findings), [], []
     numbers, shares = dict[str, Floats](), dict[str, Floats]()
     for question in filter(_is_an_outcome, findings.study.settings.questions):
@@ -63,16 +70,18 @@ def ratings(findings: Findings, seed: int) -> list[Section]:
             drawn.append(_plot(question, question.scale, rated))
             counts = _counts(list(map(str, range(1, question.scale[2] + 1))), answers)
             tables.append(Table(f"{question.name}: how many gave each rating", counts, folded=True))
-    text = ["The answers of those who voted or played, without excluded people."]
+    verdict, text = "", ["The answers of those who voted or played, without excluded people."]
     places = places_to_compare([person.condition for person in people])
     if found := contrasts(numbers | shares, np.arange(len(people)), places, seed=seed):
-        text = [_difference(found, shares), f"{text[0]} {_METHOD}"]
+        verdict = _difference(found, shares)
+        text = [verdict, f"{text[0]} {_METHOD}"]
         tables = [
             *contrast_tables("The mean answer", "question", [each for each in found if each.metric not in shares]),
             *contrast_tables("The share who chose it", "answer", [c for c in found if c.metric in shares], "z.0%"),
             *tables,
         ]
-    return [Section("Ratings and closing questions", text, plots=drawn, tables=tables)] if tables else []
+    sections = [Section("Ratings and closing questions", text, plots=drawn, tables=tables)] if tables else []
+    return Ratings(sections, verdict)
 
 
 def who_chose(offered: Sequence[str], given: Sequence[str | int | None]) -> Iterator[tuple[str, Floats]]:
@@ -84,11 +93,11 @@ def who_chose(offered: Sequence[str], given: Sequence[str | int | None]) -> Iter
 
 def _difference(found: Sequence[Contrast], shares: Collection[str]) -> str:
     if not (best := clearest(found)):
-        return "These answers do not show that the conditions differ."
+        return "The ratings and closing questions do not show that the conditions differ."
     what, form = ("share", ".0%") if best.metric in shares else ("mean", "z.2f")
     return (
-        f"The conditions differ, most clearly in “{best.metric}”: the {what} is {best.c_a:{form}} in {best.a} and "
-        f"{best.c_b:{form}} in {best.b} ({holm_in_words(best.p_holm)})."
+        f"The conditions differ in their answers, most clearly in “{best.metric}”: the {what} is {best.c_a:{form}} in "
+        f"{best.a} and {best.c_b:{form}} in {best.b} ({holm_in_words(best.p_holm)})."
     )
 
 

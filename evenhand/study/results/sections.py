@@ -57,7 +57,7 @@ def sections_of(analysis: Analysis) -> list[Section]:
         ]
     shown = {*findings.scores, *(name for row in findings.run_scores for name in row if row[name] is not None)}
     glossary = introduction([metric for metric in findings.metrics if metric.name in shown], others=RIVALS)
-    about = [*people.ratings(findings, analysis.seed), people.participants(findings), *people.comments(findings)]
+    about = [*analysis.ratings.sections, people.participants(findings), *people.comments(findings)]
     parts, played = [part for part in parts if part.paragraphs or part.notes], analysis.played
     if played:
         parts = [*played.sections, *parts]

@@ -14,7 +14,6 @@ import evenhand
 from evenhand.study.results.analysis import Analysis
 from evenhand.study.results.findings import read_findings
 from evenhand.study.results.judging import as_they_judge
-from evenhand.study.results.people import ratings
 
 DESIGN = """
 [play]
@@ -102,7 +101,7 @@ def test_what_people_did_is_what_the_export_and_the_report_say(done, folder):
     exported = evenhand.votes_contrast("out/votes.csv", "out/items.csv", by="condition")
     assert next(row["p"] for row in exported if row["metric"] == "gc") == reported.p
 
-    (rated,), (played,) = ratings(analysis.findings, seed=0), analysis.played.sections[0].folded
+    (rated,), (played,) = analysis.ratings.sections, analysis.played.sections[0].folded
     judged = as_they_judge(analysis.findings, seed=0, within=0)
     means = {row["who"]: float(str(row["mean"])) for row in rows_of(rated, "How fair")}
     assert means == pytest.approx(dict(done["ratings"].groupby("condition").start.mean()), abs=0.051)

@@ -128,6 +128,7 @@ def test_on_random_tables_the_headline_says_what_the_contrasts_show(findings, mo
         else:
             assert not low or "too few" in headline
             assert all(a in headline or b in headline or "too few to compare" in headline for _, a, b in low)
+        assert headline.endswith(analysis.leader()) == (not low)
         kinds.add(bool(said))
     assert kinds == {True, False}
 
@@ -155,7 +156,8 @@ def test_a_manipulation_check_is_tested_and_the_report_shows_what_each_condition
     ]
     votes = [Vote(person.id, "3-receivers", "v00", "v01", "left", condition=person.condition) for person in everybody]
     findings = replace(findings, participants=[*everybody, replace(everybody[0], id="x", excluded=True)], records=votes)
-    (section,) = people.ratings(findings, 0)
+    (section,) = people.ratings(findings, 0).sections
+    assert Analysis(findings, 0).headline().endswith(f"\n{section.paragraphs[0]}")
     assert "“check: Ann”: the share is 7% in luck and 87% in merit (Holm's p < 0.001)" in section.paragraphs[0]
     assert [row["difference"] for row in section.tables[0].rows] == ["-80%"]
     told, sizes, *_ = conditions(Analysis(findings, 0))[0].tables

@@ -23,6 +23,7 @@ from evenhand.study.records import read_votes
 from evenhand.study.results.analysis import Analysis
 from evenhand.study.results.consistency import correlations, likeness
 from evenhand.study.results.findings import Scoreboard, read_findings
+from evenhand.study.results.judging import as_they_judge
 from evenhand.study.results.sections import sections_of
 from evenhand.study.store import Store
 from levels.level import title_of
@@ -132,6 +133,19 @@ def test_people_who_play_against_their_votes_are_told_from_those_who_play_by_the
     for sign, some in ((1, findings), (-1, turned)):
         (gc,) = (each for each in correlations(some) if each.metric == "gc")
         assert sign * gc.rho > 0.7 and gc.people == 32 and sign * likeness(some).c > 0.5
+        said = as_they_judge(some, 0, 0).paragraphs[1]
+        assert re.search(rf"play {'better' if sign > 0 else 'worse'} by it, for [^.]*gc", said)
+
+
+def test_only_a_persons_first_run_of_a_level_is_compared_with_their_votes(experiment):
+    findings = read_findings(experiment, (), simulated=False)
+    others = findings.runs[-3:] + findings.runs[:-3]
+    again = [
+        replace(run, trial=9, log=replace(other.log, player=run.participant, attempt=2, trial=9))
+        for run, other in zip(findings.runs, others, strict=True)
+    ]
+    twice = replace(findings, runs=[*findings.runs, *again])
+    assert (likeness(twice), correlations(twice)) == (likeness(findings), correlations(findings))
 
 
 def test_the_researchers_page_gets_the_reports_figures(experiment):
