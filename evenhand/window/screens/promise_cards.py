@@ -1,5 +1,6 @@
 """The card under each receiver that shows the balls promised to them. A click on a ball takes one back."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -16,12 +17,13 @@ from game.view.heaps import Heap, ball_shapes
 from game.view.kinds import Sort, sorts_of
 from game.view.lettering import fitted, text_width
 from game.view.picture import paint
-from game.view.sketch import DARK, GOLD, LIGHT, PURPLE, Sketch
+from game.view.sketch import CLEAR, DARK, GOLD, LIGHT, PURPLE, Sketch
 from game.view.staging import Staging
 from game.view.viewpoint import Box
 from levels.level import Receiver, Resource
 
 _ROW, _EDGE = 30, 4
+_NEAR, _TAIL = 14, 9  # the gap that needs no tail, and half of a tail's width
 _MOST_ROWS = 4  # with more heaps, their words are left out and three stand in a row
 _EVERY_CARD = 6  # with more receivers, only the one who was last pointed at has the button for the rest
 _HOVER = (233, 220, 250, 255)
@@ -87,7 +89,7 @@ class PromiseCards:
         for ball, receiver in promised:
             heaps[receiver.name].setdefault(sorts[ball.name], []).append(ball)
         few, figures = len(receivers) <= _EVERY_CARD, np.array([*staging.bodies(), *staging.ball_boxes()])
-        placed = zip(receivers, staging.bodies(), strict=True)
+        placed, under_the_cards = zip(receivers, staging.bodies(), strict=True), len(ui.sprites)
         for receiver, body in sorted(placed, key=lambda pair: not few and pair[0] != self._pointed):
             own, name = heaps[receiver.name], receiver.name
             gauge = (receiver.satisfaction, finals[name]) if finals and cues and own else None
@@ -101,6 +103,7 @@ class PromiseCards:
             ):
                 targets = [receiver] * card.rest + [balls[-1] for balls in own.values()]
                 used = self._offer(ui, board, card, found, name, targets) or used
+                ui.sprites[under_the_cards:under_the_cards] = _tail(ui, self._places[-1], body)
         return used
 
     def _offer(
@@ -144,6 +147,25 @@ def _place(ui: Ui, board: Board, card: _Card, body: Box, figures: np.ndarray) ->
             if spot := board.find(size, spots(size), clear_of):
                 return spot, share
     return None
+
+
+def _tail(ui: Ui, card: Box, body: Box) -> list[Sprite]:
+    """A card that had to stand away from its receiver points at their feet, or it would seem to be a neighbour's."""
+    feet = np.array([body.middle[0], body.bottom])
+    if math.dist(feet, np.clip(feet, card[:2], card[2:])) < _NEAR * ui.unit:
+        return []
+    across, down = np.rint((card.middle - feet) / ui.unit).tolist()
+    left, top = np.rint(np.minimum(feet, card.middle) - _TAIL * ui.unit).astype(int).tolist()
+    return [Sprite(ui.image(_wedge, across, down), left, top)]
+
+
+def _wedge(across: float, down: float, unit: float) -> Image.Image:
+    """Its wide end is that far from its tip."""
+    sketch = Sketch(abs(across) + 2 * _TAIL, abs(down) + 2 * _TAIL, unit, CLEAR, 0)
+    x, y, share = _TAIL - min(across, 0), _TAIL - min(down, 0), _TAIL / math.hypot(across, down)
+    ends = [(x + across + side * down, y + down - side * across) for side in (share, -share)]
+    sketch.polygon([(x, y), *ends], LIGHT)
+    return sketch.image()
 
 
 def _drawn(card: _Card, lit: int | None, share: float, unit: float) -> Image.Image:

@@ -138,7 +138,7 @@ def _plans(ui: Ui, finished: Finished, room: Rect) -> str:
 
 def _waiting(ui: Ui, finished: Finished, room: Rect) -> None:
     if not finished.verdict:
-        words = "The search for the plans failed." if finished.search.done() else "Trying every plan…"
+        words = "The search for the plans failed." if finished.search.done() else "Looking for the best plans…"
         ui.text(words, room.x + room.width / 2, room.y + 160, 19, MUTED, align=0.5)
 
 
