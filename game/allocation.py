@@ -104,10 +104,6 @@ class Allocation:
         heaps = zip(stock_of(self.level).heaps, surplus, strict=True)
         return tuple(self.level.resources[index] for heap, count in heaps for index in heap[:count])
 
-    def distance(self, other: "Allocation") -> float:
-        """The share of the level's total value that must change hands. The ground counts as a holder."""
-        return math.fsum(r.value for r in self.moved(other)) / math.fsum(r.value for r in self.level.resources)
-
     def delivered(self, seed: int = 0) -> Run:
         """Its `plan`, played by the rules. If time would run out, the quickest order is played."""
         plan = self.plan

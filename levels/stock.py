@@ -10,6 +10,7 @@ from levels.userfiles.errors import InputError, brief, suggest
 from levels.userfiles.reading import folded
 
 _COUNTED = re.compile(r"(\d{1,9})(?: ?[x\u00d7*] | ?[\u00d7*]| )(.+)")
+_NO_NAME = re.compile(r"^\W*$|^[-\d]|[,;&]| and ")
 _WHOLE = re.compile(r"(\d{1,9})(?:[.,]0{1,2})?")
 
 
@@ -99,7 +100,8 @@ class Stock:
             else:
                 word = pieces[0].strip()
                 known = [*(self._sort_of[sort[0]] for sort in self._sorts.values()), *(r.name for r in self._resources)]
-                hint = self._example() if re.search(r"^\W*$|^[-\d]|[,;&]| and ", word) else suggest(word, known)
+                is_no_name = len(self.heaps) == 1 < len(self._resources) or _NO_NAME.search(word)
+                hint = self._example() if is_no_name else suggest(word, known)
                 raise InputError(f"{brief(word)} names no resource. {hint}")
             if term[1]:
                 yield term

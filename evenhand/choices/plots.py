@@ -13,13 +13,13 @@ from matplotlib.ticker import PercentFormatter
 from evenhand.reports.cells import percent
 from evenhand.reports.drawing import HALF, INK, Marks, is_narrow, legend_below, plot_of, put_picture
 from evenhand.reports.estimates import Share
-from evenhand.reports.labels import shortened
 from evenhand.reports.page import Plot
 from evenhand.tables import Row
 from game.allocation import Allocation
 from game.view.allocations import picture_of
 
 _BAR = 0.17  # inches
+_NARROW_LABEL = 24  # letters
 _POINTS = 0.56  # for a pixel of an allocation's picture
 
 
@@ -40,7 +40,7 @@ def allocations(title: str, drawn: Sequence[Allocation], labels: Sequence[str], 
         marks = _bars(axes, series, room=0.6)
         for place, (picture, label) in enumerate(zip(pictures, labels, strict=True)):
             put_picture(axes, picture, place, _POINTS)
-            words = shortened(label, 32 if is_narrow(figure) else 56)
+            words = textwrap.fill(label, _NARROW_LABEL if is_narrow(figure) else 44, max_lines=3, placeholder=" …")
             axes.annotate(
                 words, (0, place - 0.3), (2, 1.5), textcoords="offset points", size="x-small", in_layout=False
             )
@@ -48,7 +48,9 @@ def allocations(title: str, drawn: Sequence[Allocation], labels: Sequence[str], 
         _finish(figure, title, marks)
 
     rows = [{"allocation": str(allocation), "follows": label} for allocation, label in zip(drawn, labels, strict=True)]
-    height = 0.9 + len(drawn) * max(0.22 + 0.14 * len(series), 0.1 + max(one.height for one in narrow) * _POINTS / 72)
+    lines = min(max(len(textwrap.wrap(label, _NARROW_LABEL)) for label in labels), 3)
+    beside = max(0.22 + 0.14 * len(series), 0.1 + 0.27 * lines)
+    height = 0.9 + len(drawn) * max(beside, 0.1 + max(one.height for one in narrow) * _POINTS / 72)
     caption = f"{title}: the commonest allocations, with 95% intervals."
     return plot_of(f"allocations on {title}", caption, draw, (HALF, height), _data(rows, series))
 

@@ -96,7 +96,10 @@ def _types(findings: Findings) -> Section:
         Table("The types, as numbers", _stance_rows(parts), folded=True),
         Table("In how many runs each principle was followed exactly", followed, folded=True),
     ]
-    plot = _stance_plot("principles over all levels", "Types", "The share of each type", parts)
+    misfits = f" ({crowd.misfits.count:,} of {crowd.misfits.of:,} are nearer to another principle)"
+    plot = _stance_plot(
+        "principles over all levels", "Types" + misfits * bool(crowd.misfits.count), "The share of each type", parts
+    )
     return Section("Types", [_TYPES], crowd.type_doubts, plots=[plot], tables=tables)
 
 
@@ -120,7 +123,7 @@ def _levels(findings: Findings, family: Sequence[Tally], metrics: Sequence[Score
             | ({"condition": entry.condition} if crowd.conditions.keys() - {""} else {})
             for entry in tally.reasons
         ]
-        tables.append(cut_short(f"{counted(len(reasons), 'reason')}{on}, as written", reasons))
+        tables.append(cut_short(f"{counted(len(reasons), 'reason')}{on}", reasons))
         scripts = [entry for entry in findings.scripts if entry.level == tally.level]
         folded.append(scores_section(f"Scores{on}", tally, scripts, metrics, crowd))
     return Section(

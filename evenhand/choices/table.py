@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
@@ -183,9 +184,13 @@ def _may_lack_a_bundle(allocation: Allocation, bundles: Mapping[str, str]) -> bo
 
 def spellings(heading: str, cells: Iterable[str]) -> list[str]:
     """A note for each value that is written in two ways."""
+
+    def plain(cell: str) -> str:
+        return unicodedata.normalize("NFKC", cell).casefold().removesuffix(".0").rstrip(".")
+
     return [
         f"{heading}: {in_words([repr(cell) for cell in alike])} count as different. If they are one, write it one way."
-        for alike in grouped(dict.fromkeys(cells), str.casefold).values()
+        for alike in grouped(dict.fromkeys(cells), plain).values()
         if alike[1:]
     ][:_MOST_FAULTS]
 

@@ -12,10 +12,10 @@ def span(low: float | None, high: float | None, form: str) -> UserString | None:
 
 
 def percent(share: float) -> str:
-    """It never rounds to all or to none."""
-    if 1e-9 < share <= 0.005:
+    """A half rounds up, but nothing rounds to all or to none."""
+    if 1e-9 < share < 0.005:
         return "<1%"
-    return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+    return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share + 1e-9:.0%}"
 
 
 def p_value(p: float | None) -> UserString | None:

@@ -132,10 +132,10 @@ def test_distances_from_scores_equal_a_brute_force_that_tells_all_resources_apar
         best = [owners for owners in keys if keys[owners][key] == top]
         assert (key in found) == (len(best) < len(keys))
         for mine in itertools.product(range(people + 1), repeat=len(values)) if key in found else ():
-            moved = (sum(v for v, a, b in zip(values, mine, other, strict=True) if a != b) for other in best)
+            least = min(sum(v for v, a, b in zip(values, mine, other, strict=True) if a != b) for other in best)
             allocation = Allocation(level, mine)
-            assert found[key].distance(allocation) == pytest.approx(min(moved) / sum(values))
-            assert allocation.distance(found[key].nearest(allocation)) == pytest.approx(found[key].distance(allocation))
+            assert found[key].distance(allocation) == pytest.approx(least / sum(values))
+            assert sum(r.value for r in allocation.moved(found[key].nearest(allocation))) == pytest.approx(least)
 
 
 def test_every_key_that_a_principle_may_name_is_a_score_of_the_end_state():

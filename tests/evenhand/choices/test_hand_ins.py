@@ -10,9 +10,11 @@ from pathlib import Path
 
 import pytest
 from pages import Page
+from typer.testing import CliRunner
 
 import evenhand
 from evenhand import InputError
+from evenhand.cli import app
 from evenhand.names import zips
 from recorder.log import as_json
 
@@ -122,7 +124,7 @@ def test_the_page_has_the_reasons_as_text_and_says_who_did_best():
     assert [row["answer"] for row in rows] == ["<b>Need</b> first", None, None]
 
 
-def test_anonymous_shows_no_name_anywhere(cli, write):
+def test_anonymous_shows_no_name_anywhere(write):
     own = evenhand.Level(
         **vars(evenhand.load_level("2-receivers")) | {"name": "quirin_level", "description": "Quirin's"}
     )
@@ -138,9 +140,9 @@ def test_anonymous_shows_no_name_anywhere(cli, write):
     run_of("Ottokar", 4).save("class/o.json")
     write("mine.py", "def picky(log):\n    assert log.player != 'Ottokar', log.player\n    return 1")
     options = "--anonymous", "--metric", "mine.py:picky", "-o", "a.html", "--format", "json"
-    result = cli("score", *sorted(Path("class").iterdir()), *options)
+    result = CliRunner().invoke(app, ["score", *map(str, sorted(Path("class").iterdir())), *options])
     rows = json.loads(result.stdout)
-    assert (result.returncode, len(rows)) == (1, 8) and "I, [name], copied [name]." in result.stdout
+    assert (result.exit_code, len(rows)) == (1, 8) and "I, [name], copied [name]." in result.stdout
     shown = (result.stdout + result.stderr + Page("a.html").text).casefold()
     names = "quirin ximenes yolanda zebedee wilhelmina xaver ursula vasco ottokar"
     assert [name for name in names.split() if name in shown] == []

@@ -7,9 +7,13 @@ from pathlib import Path
 
 import pytest
 from pages import Page
+from typer.testing import CliRunner
 
 import evenhand
 from evenhand import InputError
+from evenhand.choices.entries import entry_of
+from evenhand.choices.report import report_of
+from evenhand.cli import app
 
 LEVEL = evenhand.load_level("3-receivers")
 
@@ -21,6 +25,10 @@ def hand_in(player, attempt, strategy, level=LEVEL):
     log.save(f"class/{player}-{attempt}.json")
 
 
+def score(*arguments):
+    return CliRunner().invoke(app, ["score", *map(str, arguments)], catch_exceptions=False)
+
+
 @pytest.fixture
 def folder():
     hand_in("pupilA", 2, "neediest-first")
@@ -29,13 +37,11 @@ def folder():
     return Path("class")
 
 
-def test_a_further_metric_gets_a_column_under_its_name(cli, folder, write):
+def test_a_further_metric_gets_a_column_under_its_name(folder, write):
     write(
         "mine.py", "import numpy\ndef count(log):\n    print('counting')\n    return numpy.int64(len(log.deliveries))"
     )
-    rows = json.loads(
-        cli("score", folder, "--metric", "mine.py:count", "--metric", "nash-welfare", "--format", "json").stdout
-    )
+    rows = json.loads(score(folder, "--metric", "mine.py:count", "--metric", "nash-welfare", "--format", "json").stdout)
     assert [row["count"] for row in rows] == [4, 4, 4]
     assert rows[0]["nash-welfare"] == pytest.approx(
         math.prod(evenhand.load_log(rows[0]["log"]).final.values()) ** (1 / 3)
@@ -72,26 +78,27 @@ def test_choosing_an_attempt_hides_no_clash(folder):
 
 def test_the_report_counts_allocations_and_shares(folder):
     evenhand.run(LEVEL, "favour:blue").save("class/teacher.json")
-    evenhand.score_logs(folder, out="class.html", figures="figs")
+    evenhand.score_logs(folder, out="class.html")
     page = Page("class.html")
     text = " ".join(page.text.split())
     assert page.is_self_contained() and "4 runs of 1 level, by 2 players" in text
     assert "red-1: ball-2 + ball-4; red-2: ball-1 + ball-3; blue-1: nothing 2 67%" in text
-    shares = next(Path("figs").glob("02-*.csv")).read_text().splitlines()
-    assert float(shares[-1].removeprefix("the value given,blue,")) == pytest.approx(0.4 / (3 * 1.8))
+    (scores,) = report_of(entry_of(evenhand.load_log(path)) for path in folder.iterdir()).sections[0].folded
+    assert scores.plots[1].data[-1] == {"of": "the value given", "group": "blue", "share": pytest.approx(0.4 / 5.4)}
 
 
-def test_a_bad_log_is_named_and_duplicates_and_namesakes_are_flagged(cli, folder, write):
+def test_a_bad_log_is_named_and_duplicates_and_namesakes_are_flagged(folder, write):
     write("class/pupilC.json", "{")
     write("class/pupilB-copy.json", (folder / "pupilB-1.json").read_bytes())
-    hand_in("pupilD", 1, "random", dataclasses.replace(LEVEL, decay=0))
-    result = cli("score", folder, "-o", "class.html", "--format", "json")
-    assert (result.returncode, len(json.loads(result.stdout))) == (1, 5)
+    pair = [{"group": "red", "satisfaction": 0}] * 2
+    hand_in("pupilD", 1, "random", evenhand.Level(name=LEVEL.name, receivers=pair, resources=[{"value": 0.5}]))
+    result = score(folder, "-o", "class.html", "--format", "json")
+    assert (result.exit_code, len(json.loads(result.stdout))) == (1, 5)
     for text in (result.stderr, Page("class.html").text):
         assert "pupilC.json" in text and "are duplicates" in text and "2 different levels" in text
     assert "4 runs of 2 levels" in text
 
-    result = cli("score", folder, "-o", "class.html", "--figures", "figs", "--anonymous", "--format", "csv")
+    result = score(folder, "-o", "class.html", "--figures", "figs", "--anonymous", "--format", "csv")
     shown = (
         result.stdout
         + result.stderr

@@ -68,6 +68,8 @@ def test_a_table_needs_its_level_and_a_level_needs_runs(write):
         evenhand.choices_count(write("t.csv", "Ann,Bo\n3,3\n"))
     with pytest.raises(InputError, match="Did you mean 'bonus-by-luck'"):
         evenhand.choices_count("t.csv", level="bonus-by-luk")
+    with pytest.raises(InputError, match="Write a whole number from 0 to 6"):
+        evenhand.choices_count([{"Ann": "n/a", "Bo": 3}], level="bonus-by-luck")
     with pytest.raises(InputError, match="a list of dicts"):
         evenhand.choices_count({"Ann": [1, 2], "Bo": [1, 2]}, level="bonus-by-luck")
     with pytest.raises(InputError, match="no run is of the level 'flute'"):
@@ -94,6 +96,13 @@ def test_what_may_be_a_slip_is_named(write):
     table, notes = write("t.csv", "participant,arm,Ann,Bo\nx1,Rich,6,\nX1,rich,,3\n"), []
     evenhand.score_logs(table, level="bonus-by-luck", by="arm", on_warning=notes.append)
     assert len(notes) == 3 and "1 row (line 3)" in notes[0] and "'x1' and 'X1'" in notes[1] and "'rich'" in notes[2]
+
+
+@pytest.mark.parametrize("other", ["Arm 1.", "\uff21rm 1", "Arm 1.0"])
+def test_a_condition_that_is_typed_in_two_ways_is_named(other):
+    rows, notes = [{"arm": arm, "Ann": 3, "Bo": 3} for arm in ("Arm 1", other, "Arm 10")], []
+    evenhand.score_logs(rows, level="bonus-by-luck", by="arm", on_warning=notes.append)
+    assert notes == [f"arm: 'Arm 1' and '{other}' count as different. If they are one, write it one way."]
 
 
 def test_with_a_column_of_logs_the_runs_are_those_logs(write):

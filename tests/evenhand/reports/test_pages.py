@@ -9,7 +9,7 @@ from chromium import browser as browser
 
 import evenhand
 from evenhand import InputError
-from evenhand.reports.cells import Best
+from evenhand.reports.cells import Best, percent
 from evenhand.reports.drawing import Panel, grid_of, name_rows
 from evenhand.reports.estimates import Estimate
 from evenhand.reports.labels import labels_of
@@ -67,6 +67,10 @@ def test_nothing_lies_off_a_screen_and_no_plot_shrinks_much(browser):
         assert page.locator("th", has_text="mean").last.is_visible()
     assert page.locator("strong").inner_text() == "0.5" and page.locator("small").first.inner_text() == "+0.050 -0.100"
     page.close()
+
+
+def test_a_percentage_is_rounded_as_by_hand():
+    assert " ".join(map(percent, (0, 0.004, 3 / 24, 15 / 24, 0.996, 1))) == "0% <1% 13% 63% >99% 100%"
 
 
 def test_long_names_keep_what_tells_them_apart():

@@ -111,7 +111,7 @@ def test_the_report_compares_the_conditions_as_the_export_does(experiment):
     assert (rating["question"], rating["difference"], rating["p"]) == ("just", "3.94", "< 0.001")
     played = {table.caption: table.rows for table in sections[title_of(analysis.findings.runs[0].log.level)].tables}
     assert sorted(row["share"] for row in played["Every allocation"] if row["runs"]) == ["25%", "25%", "75%", "75%"]
-    assert played["1 reason, as written"][0]["reason"] == REASON
+    assert played["1 reason"][0]["reason"] == REASON
     scores = [row["gc"] for row in analysis.findings.run_scores]
     luck, merit = (row["gc"] for row in analysis.played.sections[0].folded[0].tables[0].rows)
     assert luck - merit == pytest.approx((max(scores) - min(scores)) / 2)
