@@ -12,6 +12,12 @@ from levels.level import Level
 from recorder.log import HUMAN
 
 _HIDDEN = "[name]"
+_TYPED_AS = (
+    str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "ß": "ss", "æ": "ae"}),
+    str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "ß": "ss", "æ": "ae"}),
+)
+"""How people write these letters on a keyboard that lacks them."""
+_WORD_EDGE = r"(?!(?<=[a-z])[a-z])(?!(?<=\d)\d)"  # only Latin letters, as some scripts put no space between words
 
 
 def name_hider(names: Iterable[str]) -> Callable[..., str]:
@@ -20,11 +26,8 @@ def name_hider(names: Iterable[str]) -> Callable[..., str]:
     So it also hides a common word that is somebody's name. Give it a level after the text, and the names of that
     level's receivers and groups stay: the text is about them.
     """
-    whole = set(names)
-    parts = {part for name in whole for part in re.findall(r"[^\W\d_]{2,}", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))}
-    choices = sorted({_plain(word) for word in whole | parts}, key=len, reverse=True)
-    # Only Latin letters and digits mark the inside of a word, since some scripts put no space between words.
-    pattern = re.compile(f"(?<![a-z0-9])(?:{'|'.join(map(re.escape, choices))})s?(?![a-z0-9])")
+    choices = sorted({form for name in names for form in _forms_of(name)}, key=len, reverse=True)
+    pattern = re.compile(f"{_WORD_EDGE}(?:{'|'.join(map(re.escape, choices))})s?{_WORD_EDGE}")
 
     def hide(text: str, level: Level | None = None) -> str:
         if not choices:
@@ -78,6 +81,16 @@ def _level(level: Level, hide: Callable[..., str]) -> Level:
     if level.name in BUILT_IN or all(text == getattr(level, key) for key, text in words.items()):
         return level
     return Level(**vars(level) | words | {"name": words["name"][:255]})
+
+
+def _forms_of(name: str) -> set[str]:
+    """Zoë O'Neill is also "zoe", "neill" and "oneill". In Chinese and Korean, the given name follows one sign."""
+    name = unicodedata.normalize("NFC", name)
+    parts = re.findall(r"[^\W\d_]{2,}", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))
+    joined = ["".join(filter(str.isalpha, word)) for word in (name, *name.split())]
+    given = [part[1:] for part in parts if part >= "\u2e80"]
+    words = {word.lower() for word in (*parts, *joined, *given) if word[1:]} | {name.lower()}
+    return {_plain(word.translate(letters)) for word in words for letters in ({}, *_TYPED_AS)}
 
 
 def _words_of(level: Level) -> set[str]:
