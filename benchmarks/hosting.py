@@ -42,8 +42,8 @@ def class_load(folder: Path) -> Iterator[Result]:
         runs = [threads.submit(_play, pupil, number, range(number, number + 4)) for number, pupil in enumerate(pupils)]
         peak = 0
         while not all(run.done() for run in runs):
-            with urllib.request.urlopen(teacher) as page, suppress(psutil.Error):
-                page.read()
+            _read(teacher)
+            with suppress(psutil.Error):
                 peak = max(peak, _memory(process))
             time.sleep(2)
         played = [each for run in runs for each in run.result()]
@@ -77,7 +77,7 @@ def class_replays(folder: Path) -> Iterator[Result]:
         replays = [threads.submit(_seconds, watcher.ask, "/play/replay-0") for watcher in watchers]
         try:
             time.sleep(3)
-            teachers = _seconds(watchers[0].ask, f"{urlsplit(teacher).path}replay?run=1&run=2")
+            teachers = _seconds(_read, f"{teacher}replay?run=1&run=2")
             waits, slow = [replay.result() for replay in replays], _slow(pupils)
         finally:
             over.set()
@@ -103,6 +103,8 @@ def class_huge_level(folder: Path) -> Iterator[Result]:
         runs = [threads.submit(other.play, 0, plan) for other, plan in zip(others, plans, strict=True)]
         while not all(run.done() for run in runs):
             small.play(1, _plan(THE_FOUR[1], random.Random(len(small.seconds))), between=lambda: time.sleep(0.1))
+        for run in runs:
+            run.result()
     measured = f"95% within {_slow([small]):.0f} ms, against {_slow(others):,.0f} ms on the huge one"
     yield "`host`, a move on a small level while 5 move on a huge one", measured, "none", None
 
@@ -120,7 +122,7 @@ def class_crowd(folder: Path) -> Iterator[Result]:
             runs.append(threads.submit(_choose, pupil, random.Random(number)))
             time.sleep(30 / CROWD)
         while not all(run.done() for run in runs):
-            boards.append(_seconds(pupils[0].ask, urlsplit(teacher).path))
+            boards.append(_seconds(_read, teacher))
             time.sleep(2)
         waits = [seconds for run in runs for seconds in run.result()]
         megabytes = _memory(psutil.Process(server.pid)) / 1e6
@@ -181,6 +183,11 @@ def _rest(server: subprocess.Popen[str]) -> psutil.Process:
     while time.monotonic() < deadline and any(member.cpu_percent(0.3) > 10 for member in process.children()):
         pass
     return process
+
+
+def _read(address: str) -> None:
+    with urllib.request.urlopen(address) as page:
+        page.read()
 
 
 def _seconds(work: Callable[..., object], *arguments: object) -> float:
