@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from evenhand.browser.pages import play_pages
 from evenhand.browser.site import cookie_named, new_site, with_cookie
+from evenhand.choices.crowd import FAR
 from evenhand.classroom.debrief import drawn, worths_of
 from evenhand.classroom.joining import joining_pages
 from evenhand.classroom.pages import player_pages
@@ -29,7 +30,7 @@ def class_app(room: Room, address: str) -> Flask:
     app = new_site(__name__, room.token, ["teacher.js"])
     seats, teacher = Seats(room), teacher_pages(room, address)
     app.jinja_env.filters |= {"counted": counted, "drawn": drawn, "percent": percent, "title_of": title_of}
-    app.jinja_env.globals["worths_of"] = worths_of
+    app.jinja_env.globals |= {"worths_of": worths_of, "FAR": FAR}
     app.register_blueprint(joining_pages(room, seats))
     app.register_blueprint(player_pages(room, seats))
     app.register_blueprint(play_pages(seats), url_prefix="/play")

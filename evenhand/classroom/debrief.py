@@ -8,13 +8,11 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from evenhand.choices.crowd import Change, Chosen, Crowd, Tally, Twins
-from evenhand.choices.entries import Entry
+from evenhand.choices.entries import Entry, grouped
 from evenhand.choices.players import Attempt, one_each
 from evenhand.classroom.room import Room
 from evenhand.classroom.view import Naming, View
-from evenhand.playing.judging import Possibilities
-from evenhand.playing.stars import Goal
-from evenhand.reports.plans import Mark, Point
+from evenhand.reports.plans import Mark
 from game.allocation import Allocation
 from game.bundles import heaps_of
 from game.principles import principles_to_show
@@ -79,17 +77,22 @@ class Debrief:
 
     @property
     def changes(self) -> list[Change]:
-        """The commonest first, as far as the view has counted."""
-        return sorted(self.twins.changes, key=self._place)
+        """The commonest first, as far as the view has counted. For those who stayed, before and after are the same."""
+        changes = self.twins.changes
+        if self._view.stayed:
+            ways = grouped(self.twins.pairs, lambda pair: (pair[0].allocation, pair[1].allocation))
+            changes = [Change(before, after, pairs) for (before, after), pairs in ways.items() if before == after]
+        liked = [change for change in changes if any(first.path == self._view.like for first, _ in change.pairs)]
+        return liked or sorted(changes, key=self._place)
 
     def _place(self, change: Change) -> tuple[int, int]:
         came = [max(self._places[entry.path or ""] for entry in pair) for pair in change.pairs]
         return -sum(place < self._upto for place in came), min(came)
 
     @staticmethod
-    def telling(change: Change) -> tuple[Entry, Entry]:
-        """The two runs of somebody who changed so, and gave the most reasons."""
-        return max(change.pairs, key=lambda pair: sum(bool(entry.answer) for entry in pair))
+    def telling(change: Change) -> list[tuple[Entry, Entry]]:
+        """Each player's two runs. Those who gave the most reasons come first."""
+        return sorted(change.pairs, key=lambda pair: -sum(bool(entry.answer) for entry in pair))
 
     @functools.cached_property
     def crowd(self) -> Crowd:
@@ -130,7 +133,7 @@ class Debrief:
         goal, lines = self.known and self.known.goal, []
         for entry in sorted(self.entries, key=lambda entry: entry.who.casefold()):
             log = self._runs[entry.path or ""].log
-            lines.append(Line(entry, log, _stars(goal, log) if goal else None))
+            lines.append(Line(entry, log, goal.stars(log) if goal else None))
         return (
             sorted(lines, key=lambda line: (line.stars, min(line.log.final.values())), reverse=True) if goal else lines
         )
@@ -138,10 +141,10 @@ class Debrief:
     def plot(self) -> Markup | None:
         if not (known := self.known):
             return None
-        marks = [Mark(_point(known, plan), str(n), is_plan=True) for n, plan in enumerate(known.to_watch, 1)]
+        marks = [Mark(known.reachable.point_of(plan), str(n), is_plan=True) for n, plan in enumerate(known.to_watch, 1)]
         for entry, log, _ in self.lines:
             label = entry.who if len(self.lines) <= _MOST_NAMED else ""
-            marks.append(Mark(_point(known, log), label, self._view.watch(entry.path)))
+            marks.append(Mark(known.reachable.point_of(log), label, self._view.watch(entry.path)))
         picture = known.picture(marks, 400, 330)
         return picture.svg() if picture else None
 
@@ -163,14 +166,3 @@ def _splits(level: Level) -> list[Allocation]:
     if len(level.receivers) > 2 or len(heaps_of(level)) > 1 or count >= _MOST_SPLITS:
         return []
     return [Allocation(level, (0,) * (count - second) + (1,) * second) for second in range(count + 1)]
-
-
-# These two are cached, because the page asks again every few seconds, and a score such as `mms` is a search.
-@functools.lru_cache(maxsize=4096)
-def _stars(goal: Goal, log: Log) -> int:
-    return goal.stars(log)
-
-
-@functools.lru_cache(maxsize=4096)
-def _point(known: Possibilities, log: Log) -> Point:
-    return known.reachable.point_of(log)

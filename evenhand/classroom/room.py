@@ -1,8 +1,8 @@
 """A class: its players, their rounds and the teacher's switches. Each change is stored before it is seen."""
 
-import functools
 import hmac
 import itertools
+import math
 import sys
 import threading
 import time
@@ -153,9 +153,7 @@ class Room:
                 self._set_aside()
 
     def log_of(self, now: Round | Finished) -> Log:
-        """Logs are cached, since a page that waits for its scores asks every few seconds."""
-        path = self.folder / now.file
-        return _read(path, path.stat().st_size) if path.is_file() else read_log(path)
+        return read_log(self.folder / now.file)
 
     def finished(self) -> list[Finished]:
         """The runs of the present players, in the order in which they were finished."""
@@ -205,8 +203,8 @@ class Room:
                 trials = dict(enumerate(experiment.trials_of(players[one.player].name))) if experiment else {}
                 if one.trial is None or (one.trial in trials and self.syllabus.key_of(trials[one.trial]) == one.level):
                     self._rounds[one.player][one.id] = one
-        edited, begun = Counter[str](), {one.file: one.id for one in stored}
-        for path in sorted(self.folder.glob("*.json"), key=lambda path: begun.get(path.name, 0)):
+        hidden, others, begun = Counter[str](), 0, {one.file: one.id for one in stored}
+        for path in sorted(self.folder.glob("*.json"), key=lambda path: begun.get(path.name, math.inf)):
             try:
                 log = read_log(path)
             except InputError as error:
@@ -215,25 +213,38 @@ class Room:
             self._names.add(folded(log.player or ""))
             if experiment and log.experiment == name:
                 experiment.refuse_if_changed(path, log)
-            if not (now := by_file.get(path.name)) or now.experiment != name:
-                continue
-            if (key := self.syllabus.key_of(log.level)) in self.syllabus.playable:
+            now, key = by_file.get(path.name) or self._adopt(path, log), self.syllabus.key_of(log.level)
+            if not now or now.experiment != name:
+                others += 1
+            elif key in self.syllabus.playable:
                 asking = now.stage != "done" and now.trial != 0 and not log.answer
                 now = replace(now, level=key, stage="asking" if asking else "done")
                 self._rounds[now.player][now.id] = now
                 self._note(now, log)
             else:
-                edited[log.level.name] += 1
-        for level in self.syllabus.levels.values():
-            if edited[level.name]:
-                print(
-                    f"Warning: the rules of {level.name} have changed, so the class's pages leave out "
-                    f"{counted(edited[level.name], 'earlier run')}. The logs are still in {self.folder}.",
-                    file=sys.stderr,
-                )
+                hidden[log.level.name] += 1
+        self._warn_of_hidden_runs(hidden, others)
 
+    def _adopt(self, path: Path, log: Log) -> Round | None:
+        """After a backup was restored, the store does not know a player's later runs. They count all the same."""
+        player = next((player for player in self.players() if player.name == log.player), None)
+        if not player or not log.attempt:
+            return None
+        about = self.syllabus.key_of(log.level), log.attempt, log.experiment, log.trial
+        self._store.put(now := Round(next(self._ids), player.id, *about, path.name, "done"))
+        return now
 
-@functools.lru_cache(maxsize=200)
-def _read(path: Path, size: int) -> Log:
-    """`size` is for the cache. A log changes only when it gains its answer, and then its size changes too."""
-    return read_log(path)
+    def _warn_of_hidden_runs(self, by_level: Counter[str], others: int) -> None:
+        hosted = {level.name for level in self.syllabus.playable.values()}
+        causes = {
+            f"the rules of {name} have changed" if name in hosted else f"{name} is not among today's levels": runs
+            for name, runs in by_level.items()
+        }
+        if others:
+            causes["some logs are of other players or of another experiment"] = others
+        for cause, runs in causes.items():
+            print(
+                f"Warning: {cause}, so the class's pages leave out {counted(runs, 'earlier run')}. "
+                f"The logs are still in {self.folder}.",
+                file=sys.stderr,
+            )

@@ -40,6 +40,7 @@ def test_a_level_with_principles_counts_first_tries_and_calls_nobody_best(played
     assert "Ann won the lottery" in text_of(page) and "Almås" in page.text
     assert not re.search("best|of 3 stars", page.text)
     assert [count for _, count in rows(played, "?attempt=last")] == [0, 0, 0, 2, 0, 0, 1]
+    assert "near " not in text_of(played.browser().get(f"{played.secret}?attempt=last"))  # all for Bo is far from each
 
 
 def test_twins_and_the_portrait_agree_with_the_runs(played):
@@ -50,6 +51,17 @@ def test_twins_and_the_portrait_agree_with_the_runs(played):
     portrait = played.browser().get(f"{played.secret}?level=portrait")
     assert "80% 4 of 5 runs Share equally 80% 4 of 5 runs Reward work 0% 0 of 5" in text_of(portrait, "followed")
     assert "50% 1 of 2 players Share equally 50% 1 of 2 players Reward work" in text_of(portrait, "types")
+
+
+def test_twins_say_who_changed_and_who_did_not_and_why(played):
+    def listed(query=""):
+        return text_of(played.browser().get(f"{played.secret}?level={'-'.join(played.keys)}{query}"), "changes")
+
+    wanda = played.join("Wanda")
+    choose(played, wanda, {"Ann": 3, "Bo": 3}), choose(played, wanda, {"Ann": 4, "Bo": 2}, "She worked", 1)
+    assert re.search("2 of 3 changed .* 2 players Show all 2 .* Zelda [^→]*says Zelda → [^→]*says Zelda$", listed())
+    assert listed("&like=1").endswith("says Zelda Wanda … → She worked")
+    assert re.search("1 player .* =Quirin .* → ", listed("&stayed=yes")) and "Zelda" not in listed("&stayed=yes")
 
 
 def test_rows_keep_their_order_until_they_are_sorted_and_the_story_says_who_values_what(lesson):

@@ -44,6 +44,8 @@ def test_a_mended_typo_hides_no_run_and_a_changed_rule_warns(lesson, write, caps
     write("mine.toml", QUICK_LEVEL.replace("speed = 20", "speed = 10"))
     assert not lesson.start([path]).room.finished()
     assert "the rules of mine have changed, so the class's pages leave out 1 earlier run" in capsys.readouterr().err
+    lesson.start(["2-receivers"])
+    assert "mine is not among today's levels, so the class's pages leave out 1" in capsys.readouterr().err
 
 
 def test_an_experiment_refuses_a_changed_story(lesson, write):

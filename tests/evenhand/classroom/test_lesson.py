@@ -82,17 +82,15 @@ def test_the_manuals_lesson_can_be_given_from_the_page_alone(opened):  # noqa: F
     def press(role, name):
         teacher.get_by_role(role, name=name).first.click()
 
-    def step(name):
-        """It leaves a picture in the test's folder, to look at."""
-        teacher.screenshot(path=f"{name}.png")
-        assert teacher.evaluate(OUT_OF_REACH) == []
+    def all_is_in_reach():
+        return teacher.evaluate(OUT_OF_REACH) == []
 
     def shares():
         return [text.split()[0] for text in teacher.locator(".rows .many").all_inner_texts()]
 
     with hosted("--level", "bonus-by-luck", "--level", "bonus-by-merit") as (_, address, secret):
         teacher = opened(secret, viewport={"width": 1280, "height": 720})
-        step("0 empty")
+        assert all_is_in_reach()
         press("link", "Join")
         pupils = [Pupil(address, f"Bot {number}") for number in range(len(BONUS_CLASS))]
         for count, name in enumerate(("A bonus by merit", "see their results", "Names"), 1):
@@ -100,7 +98,7 @@ def test_the_manuals_lesson_can_be_given_from_the_page_alone(opened):  # noqa: F
             expect(teacher.get_by_role("switch", checked=False)).to_have_count(count)
         give_the_bonus(pupils, 0)
         expect(teacher.locator("#people")).to_contain_text("25 runs")
-        step("1 luck is played")
+        assert all_is_in_reach()
         press("switch", "A bonus by merit")
         expect(teacher.get_by_role("switch", checked=False)).to_have_count(2)
         give_the_bonus(pupils, 1)
@@ -110,36 +108,36 @@ def test_the_manuals_lesson_can_be_given_from_the_page_alone(opened):  # noqa: F
         assert shares() == ["16%", "0%", "8%", "76%", "0%", "0%", "0%"]
         expect(teacher.locator(".rows li").nth(3)).to_contain_text(re.compile("Share equally.*53%.*78%", re.S))
         assert "best" not in teacher.locator("main").inner_text()
-        step("2 luck")
+        assert all_is_in_reach()
         assert violations(teacher) == []
-        press("link", "Compare Ann: 3 dollar")
-        expect(teacher.get_by_text("Now choose a second run")).to_be_visible()
-        step("3 one is chosen")
-        press("link", "A bonus by merit")
-        expect(teacher.locator("#story")).to_contain_text("got more done")
-        press("link", "Put beside it: Ann: 6 dollar")
-        expect(replayed(teacher)).to_have_count(2)
-        teacher.screenshot(path="4 two levels.png")
-        press("button", "Close")
 
         press("link", "Both")
         expect(teacher.locator("#changes h2")).to_have_text("14 of 25 changed their mind")
         expect(teacher.locator(".shift")).to_have_text("Share equally 76% → 20%")
-        assert shares()[6:8] == ["76%", "20%"]
+        expect(teacher.locator(".headline")).to_contain_text(
+            [re.compile("76%.*53%", re.S), re.compile("20%.*15%", re.S)]
+        )
         expect(teacher.locator("#changes .why").first).to_contain_text(re.compile("9 players.*lottery.*did more", re.S))
-        step("5 both")
-        assert violations(teacher) == []
+        assert all_is_in_reach() and violations(teacher) == []
+        press("link", "Who did not")
+        expect(teacher.locator("#changes h3")).to_have_text(["5 players", "4 players", "2 players"])
+
+        press("link", "Compare Ann: 3 dollar")
+        expect(teacher.get_by_text("Now choose a second run")).to_be_visible()
+        assert all_is_in_reach()
+        press("link", re.compile("Put beside it: Ann: 6 dollar.* by merit"))
+        expect(replayed(teacher)).to_have_count(2)
+        press("button", "Close")
 
         press("link", "Portrait")
         expect(teacher.locator("#followed li").first).to_contain_text("24 of 50 runs")
         expect(teacher.locator("#types li", has_text="Reward work").first).to_contain_text("of 25 players")
         press("switch", "see their results")
         expect(teacher.get_by_role("switch", checked=False)).to_have_count(1)
-        step("6 portrait")
+        assert all_is_in_reach()
         assert "You followed" in pupils[0].ask("/play/").decode()
 
         teacher.get_by_text("Download", exact=True).click()
-        teacher.screenshot(path="7 download.png")
         with teacher.expect_download() as table:
             press("link", "Table")
         rows = list(csv.DictReader(table.value.path().read_text("utf-8-sig").splitlines()))

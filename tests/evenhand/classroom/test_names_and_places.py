@@ -28,10 +28,14 @@ def code_of(player):
         ("Ann worked, and ann lee says so", "Ann worked, and [name] says so"),
         ("Tomorrow is a lie", "Tomorrow is a lie"),
         ("我同意小明的看法", "我同意[name]的看法"),
+        ("MaryJane, ONeill and gamer99", "[name], [name] and [name]99"),
+        ("mueller, Muller, soren and Lukasz", "[name], [name], [name] and [name]"),
+        ("4711 gave 47110", "[name] gave 47110"),
     ],
 )
 def test_a_name_is_hidden_however_it_is_typed_but_a_receiver_stays(said, shown):
-    hide = name_hider(["Zelda Fitz", "Zoë (2)", "Li Wei", "TomKat", "Ann", "Ann Lee", "小明"])
+    names = ["Zelda Fitz", "Zoë (2)", "Li Wei", "TomKat", "Ann", "Ann Lee", "王小明", "Mary-Jane O'Neill", "x_gamer99"]
+    hide = name_hider([*names, "Søren Müller", "Łukasz", "4711"])
     assert hide(said, evenhand.load_level("bonus-by-luck")) == shown
 
 
@@ -63,6 +67,7 @@ def test_numbers_follow_neither_the_list_nor_later_joiners(lesson):
     assert [int(player) for player, _ in before] != list(range(1, 26))
     lesson.start(LUCK).join("Late")
     assert set(before) < set(listed())
+    assert not re.search(r"\d{3}", text_of(lesson.browser().get(lesson.secret), "people"))  # who is slow, who is late
 
 
 def test_a_code_carries_on_in_another_browser_and_a_name_does_not(lesson):
@@ -110,11 +115,11 @@ def test_somebody_who_is_removed_and_joins_again_is_one_person(lesson, name):
     assert [row["player"] for row in evenhand.score_logs("class/.removed")] == ["Anna"]
 
 
-def test_the_steps_for_restoring_a_copy_work(lesson):
+def test_the_steps_for_restoring_a_copy_work(lesson, capsys):
     anna = lesson.start(LUCK).join("Anna")
     choose(lesson, anna, EQUAL, "Before the copy")
     lesson.stop(), shutil.copytree("class", "copy")
-    lesson.start(LUCK), choose(lesson, anna, {"Ann": 6})
+    lesson.start(LUCK), choose(lesson, anna, {"Ann": 6}, "After it"), choose(lesson, lesson.join("Late"), EQUAL)
     shutil.copytree("class", "crashed"), lesson.stop(), shutil.rmtree("class"), Path("crashed").rename("class")
     assert Path("class/.class.sqlite-wal").stat().st_size
     for name in (".class.sqlite", ".class.sqlite-wal"):
@@ -127,5 +132,9 @@ def test_the_steps_for_restoring_a_copy_work(lesson):
         if Path("class", name).exists():
             Path("class", name).rename(Path("aside", name))
     shutil.copy("copy/.class.sqlite", "class")
-    assert "Before the copy" in lesson.start(LUCK).browser().get(lesson.secret).text
-    assert "Anna" in anna.get("/").text and len(evenhand.score_logs("class")) == 2
+    for _ in range(2):
+        table = lesson.start(LUCK).browser().get(f"{lesson.secret}table.csv").text
+        assert [row.split(",")[-1] for row in table.splitlines()] == ["reason", "Before the copy", "After it"]
+        assert re.search("of other players .* leave out 1 earlier run", capsys.readouterr().err)
+    choose(lesson, anna, EQUAL)
+    assert [(log.player, log.attempt) for log in lesson.logs()] == [("Anna", 1), ("Anna", 2), ("Anna", 3), ("Late", 1)]

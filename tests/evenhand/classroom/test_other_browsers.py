@@ -29,7 +29,7 @@ def test_a_player_plays_and_both_player_and_teacher_watch_the_replay(write, engi
         browser.click("ball-2", "blue-1", "Deliver")
         browser.type("textarea", "Both end equal.")
         browser.click("Continue")
-        browser.shows("Most equal")
+        browser.shows("The best plan reaches 0.60")
         browser.click("Replay")
         browser.shows("Back to the results")
         eventually(shows_the_island)
