@@ -58,8 +58,8 @@ class Floors:
             needs = Needs(self.needs(np.append(rungs, target)), np.append(places, len(self._totals) - rank))
             taken, is_impossible, work = meet(self._market, needs)
             turn, self._work = turn + 1, self._work - work
-            if taken is not None:
-                self.taken = self._market.completed(taken)
+            if taken is not None and self._improves(taken := self._market.completed(taken), rank):
+                self.taken = taken
                 continue
             ceiling = min(target, self._just_short_of(needs.points[-1]))
             if is_impossible:
@@ -67,6 +67,11 @@ class Floors:
             else:
                 self._unanswered -= 1
         return max(bound, reached)
+
+    def _improves(self, taken: Ints, rank: int) -> bool:
+        """Where worths are tiny, the solver's tolerance lets an allocation pass that is no better."""
+        gains = np.sort(self._part(self._market.own(taken))) - self.rising()
+        return bool(gains[rank] > TIE and (gains[:rank] > -TOLERANCE).all())
 
     def _just_short_of(self, points: Floats) -> float:
         """The greatest part that anybody has with fewer points than these."""

@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import subprocess
 import sys
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from brute_force import greatest, merit, played, small_level
 import evenhand
 from game.scores import SCORES, maximin, pareto
 from game.search.budget import FULL
-from game.solver import market, needs
+from game.solver import floors, market, needs
 
 KEYS = "min", "leximin", "mean", "nash-welfare", "proportional", "mms"
 
@@ -91,6 +92,15 @@ def test_pareto_equals_its_definition(monkeypatch, seed, few):
     )
     expected = [float(not ((own > mine - 1e-9).all(1) & (own > mine + 1e-9).any(1)).any()) for mine in own]
     assert [SCORES["pareto"].of(log) for log in logs] == expected and {*expected} == {0, 1}
+
+
+def test_worths_below_the_solvers_tolerance_end_the_search_at_once(solver_only):
+    worths = [0, 0], [1.2e-8, 5.4e-7], [2.8e-8, 3.6e-7]
+    people = [{"group": "a", "satisfaction": 0, "worth": {"ball-1": one, "ball-2": two}} for one, two in worths]
+    level = evenhand.Level(receivers=people, resources=[{"value": 0.1}] * 2, decay=0)
+    with mock.patch.object(floors, "meet", side_effect=[*[mock.DEFAULT] * 50], wraps=floors.meet):
+        row = evenhand.best(level, "proportional")
+    assert row["proportional"] == pytest.approx(2.8 / 38.8 * 3) and row["bound"] >= row["proportional"]
 
 
 def test_past_a_brute_force_the_answer_is_exact_and_repeats(solver_only):
