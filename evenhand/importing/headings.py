@@ -32,7 +32,9 @@ RECORDS = {"id", "", "no", "nr", "number", "index", "timestamp", "date", "time",
 NO_VALUATIONS = {
     *("weight", "entitlement", "priority", "share", "budget", "income", "age", "year", "id", "capacity", "capacities"),
     *("quantity", "qty", "count", "copies", "supply", "unit", "seat", "quota", "price", "cost", "rent"),
+    *("value", "appraisal", "score", "phone", "subtotal", *SUMMARIES, *RECORDS - {""}),
 }
+_DESCRIBING = {"start", "completion", "address", "response", "max", "your", "full", "market", "grand", "point"}
 
 
 def words_of(name: str) -> list[str]:
@@ -47,7 +49,7 @@ def is_among(word: str, kind: set[str]) -> bool:
 def says(name: str, kind: set[str]) -> bool:
     """Whether the name is such a word, alone or with others that only describe it, as in "Student ID"."""
     words = words_of(name) or [""]
-    describing = PEOPLE | THINGS | {"start", "completion", "address", "response", "max", "your", "full"}
+    describing = PEOPLE | THINGS | _DESCRIBING
     return any(is_among(word, kind) for word in words) and all(is_among(word, kind | describing) for word in words)
 
 

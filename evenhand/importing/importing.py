@@ -72,7 +72,7 @@ def _in_python(given: Any, reading: Reading) -> Mapping[str, Mapping[str, object
     if hasattr(given, "columns") and hasattr(given, "index"):  # a DataFrame, whose index may hold the names
         rows = [[given.index.name or "", *given.columns], *given.itertuples(name=None)]
     else:
-        rows = listed(given)
+        rows = listed(given.tolist() if hasattr(given, "tolist") else given)
     if not (rows and all(isinstance(row, Mapping) for row in rows)):
         if not rows or any(isinstance(row, str) or not isinstance(row, Iterable) for row in rows):
             raise InputError(

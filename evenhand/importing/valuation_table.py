@@ -141,12 +141,12 @@ def _check_header(table: Sheet, names: str, columns: Sequence[str], reading: Rea
     heading, others = table.headings[names], [table.headings[name] for name in columns]
     if reading.names is not None or not heading or says(heading, PEOPLE | THINGS):
         return
-    if others and _are_amounts(others):
+    if others and all(map(is_amount, others)):
         fault = (
             "the first row holds numbers. Put a row above it, with a heading for the names and for each resource. "
             f"If these numbers are the headings, add --names {brief(heading)}."
         )
-        if len(others) < 3 or not _count_up(others):
+        if _are_amounts(others) and (len(others) < 3 or not _count_up(others)):
             raise InputError(f"{table.name}: {fault}")
         reading.warn("Read the first row as headings, since its numbers count up. If it is not, put headings above it.")
     if _are_amounts(table.cells[names]) or (says(heading, RECORDS) and ":" in "".join(table.cells[names])):
@@ -195,7 +195,8 @@ def _without_summaries(lines: Valuations, what: str, reading: Reading) -> Valuat
             continue
         if folded(name) in headings.TOTALS:
             raise InputError(f"the {what} {name} is not the sum of the others. Correct it, or add --skip {name}.")
-        reading.warn(f"Kept the {what} {brief(name)}. If it holds sums or means, add --skip {brief(name)}.")
+        if not says(name, NO_VALUATIONS):  # `_doubt` names those
+            reading.warn(f"Kept the {what} {brief(name)}. If it holds sums or means, add --skip {brief(name)}.")
         kept[name] = lines[name]
     *others, last = kept
     if end == len(names) > 2 and _follows(kept[last], {name: kept[name] for name in others}, math.fsum, 1e-9):

@@ -66,11 +66,25 @@ def test_a_pandas_series_is_read_by_its_names():
         ("person,a,b,Razem\nAnn,1,2,3\nBo,4,4,8\n", "The column 'Razem' is the sum"),
         ("person,a,b\nAnn,1,2\nBo,4,4\nBoth,5,6\n", "The row 'Both' is the sum"),
         ("house,car,piano\n60,25,15\n50,10,40\n", "'house', holds numbers"),
+        ("person,Total,a,b\nAnn,3,1,2\nBo,8,4,4\n", "--skip 'Total'"),
+        ("person,a,b,Subtotal,c\nAnn,1,2,3,1\nBo,4,4,8,1\n", "--skip 'Subtotal'"),
+        ("Name,Phone number,a,b\nAnn,5550101,1,2\nBo,5550102,4,4\n", "--skip 'Phone number'"),
+        ("item,Market value,Ann,Bo\na,2,1,2\nb,5,4,4\n", "--skip 'Market value'"),
+        ("Ann,1,2,3\nBo,3,1,2\nCy,2,1,3\n", "Read the first row as headings"),
     ],
-    ids=["a column of sums", "a row of sums", "no names"],
+    ids=[
+        "a column of sums",
+        "a row of sums",
+        "no names",
+        "a total first",
+        "a subtotal",
+        "a form's own",
+        "prices",
+        "ranks",
+    ],
 )
-def test_the_command_warns_of_what_it_may_have_misread(cli, write, text, warning):
-    assert warning in cli("levels", "import", write("table.csv", text), "-o", "level.toml").stderr
+def test_it_warns_of_what_it_may_have_misread(write, text, warning):
+    assert warning in imported(write("table.csv", text))[1]
 
 
 def test_a_resource_that_only_sounds_like_a_total_is_kept(write, caplog):
