@@ -25,6 +25,8 @@ class Provider:
     description: str
     caveats: Callable[[Level], list[str]] = lambda level: []
     """What a reader of its scores on that level has to be told. Ask the process that played it, which knows."""
+    proves: Callable[[Level], str | None] = lambda level: None
+    """The built-in score by which its plan is proved the best on that level. Ask the same process."""
 
     def log(self, level: Level, seed: int) -> Log:
         return log_of(self.play(level, seed), self.name, seed=seed)

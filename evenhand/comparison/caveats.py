@@ -55,6 +55,10 @@ def of_gaps(summary: Summary) -> list[str]:
         "the best complete plan or run that was found, so the true ones may be larger."
         for levels, metrics in unproved.items()
     )
+    first = summary.metrics[0]
+    is_open = any(first.name in metrics for metrics in unproved.values())
+    if is_open and first in built_in_scores().values() and (best := f"best:{first.name}") not in summary.entrants:
+        lines[-1] += f" Add the strategy {best} for a longer search, which may give a proof."
     return lines
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from evenhand.comparison.summary import Summary
@@ -37,7 +38,7 @@ def paired_differences(summary: Summary, metrics: list[Score]) -> Plot:
         pairs, whose, names = [(first, other) for other in others], summary.labels[first], others
 
     def draw(metric: Score, leads: list[_Lead], axes: Axes) -> Marks:
-        marks = {}
+        marks: dict[str, Artist] = {}
         axes.axvline(0, color=INK, linewidth=0.8, linestyle=":")
         for place, (row, is_clear, dots) in enumerate(leads):
             if place % 2:
@@ -48,13 +49,14 @@ def paired_differences(summary: Summary, metrics: list[Score]) -> Plot:
                 marks[f"one {summary.unit}"] = dot
             colour, fill = (TEAL, TEAL) if is_clear else (INK, "white")
             if row["low"] is not None:
-                axes.plot([row["low"], row["high"]], [place, place], color=colour, linewidth=1.6)
+                (line,) = axes.plot([row["low"], row["high"]], [place, place], color=colour, linewidth=1.6)
+                marks.setdefault("95% interval", line)
             if row["lead"] is not None:
                 (mean,) = axes.plot(row["lead"], place, "o", color=colour, mfc=fill)
                 marks["unlikely to be luck" if is_clear else "a tie, or may be luck"] = mean
         name_rows(axes, names)
         axes.locator_params(axis="x", nbins=5)
-        axes.set_xlabel(wrapped(f"lead of {whose} in {metric.name}", 26))
+        axes.set_xlabel("\n".join(wrapped(part, 26) for part in (f"lead of {whose}", f"in {metric.name}")))
         return marks
 
     panels = []

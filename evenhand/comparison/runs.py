@@ -42,6 +42,7 @@ class _Outcome(NamedTuple):
     ending: Row | None = None
     stopped_early: bool = False
     log: Log | None = None
+    proves: str | None = None
 
 
 @dataclass
@@ -67,7 +68,7 @@ class _Player:
         self.first = False
         early = len(log.deliveries) < len(self.level.resources) and stopped_early(log, grace=0)
         wanted, self.next_log = self.all_logs or self.next_log, False
-        return _Outcome(scores, ending_of(log), early, log if wanted else None)
+        return _Outcome(scores, ending_of(log), early, log if wanted else None, self.provider.proves(self.level))
 
 
 @dataclass
@@ -89,6 +90,8 @@ class Comparison:
     """By provider: the level and seed of each run in which another delivery would have fitted."""
     fewest: dict[str, int] = field(default_factory=dict)
     """By level: the fewest deliveries of a run that did not stop early."""
+    proved: dict[tuple[str, str], float] = field(default_factory=dict)
+    """By level and built-in score: the optimum that a strategy `best:KEY` has proved."""
     notes: list[str] = field(default_factory=list)
     """The warnings that came up during the runs."""
     first_logs: dict[tuple[str, str], Log] = field(default_factory=dict)
@@ -154,13 +157,15 @@ class Comparison:
     def _take(
         self, pair: tuple[str, str], seed: int, outcome: _Outcome, logs: Path | None, shown: bool
     ) -> Row | Failure:
-        (level, provider), (scores, ending, early, log) = pair, outcome
+        (level, provider), (scores, ending, early, log, proves) = pair, outcome
         saved: Row = {}
         if log and logs:
             stem = f"{stem_of([level])}-{stem_of(provider.split('/')[-2:])[:70]}-seed{seed}"
             saved["log"] = str(write_new(logs, stem, ".json", as_json(log).encode()))
         if isinstance(scores, str):
             return Failure(level, provider, seed, scores)
+        if proves and (optimum := scores.get(proves)) is not None:
+            self.proved[level, proves] = optimum
         if early:
             self.stopped_early[provider].append((level, seed))
         elif ending and isinstance(delivered := ending["delivered"], int):

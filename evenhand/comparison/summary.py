@@ -17,6 +17,7 @@ from evenhand.tables import Row
 from evenhand.usercode.notes import notes_to
 from game.metrics import TIE, Floats
 from game.scores import Score
+from game.search.objectives import Objective
 
 ENOUGH_LEVELS = 4  # from fewer, an interval over the levels is wider than the whole scale
 AT_LEAST = "≥"
@@ -114,9 +115,12 @@ class Summary:
                 best_runs = np.fmax(best_runs, np.fmax.reduce(complete, axis=1))
             for level, best_run in zip(self.levels, best_runs.tolist(), strict=True):
                 if (found := searched[level].get(metric.name)) and abs(found.value) <= LARGEST:
+                    if metric.of_plans and (level, metric.name) in played.proved:  # a user's metric has no `of_plans`
+                        found = Optimum(played.proved[level, metric.name], True)
                     if (beaten_by := best_run - metric.sign * found.value) >= TIE:
                         found = Optimum(metric.sign * best_run, found.exact and beaten_by <= _PROVED_TO)
-                    optima[metric.name][level] = found
+                    is_ideal = abs(found.value - Objective(metric).ideal) < TIE
+                    optima[metric.name][level] = Optimum(found.value, found.exact or is_ideal)
         return optima
 
     def optima_of(self, metric: Score) -> Floats:

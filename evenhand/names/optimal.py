@@ -36,6 +36,12 @@ class Optimal:
     def caveats(self, level: Level) -> list[str]:
         return caveats_of(level, self._objective, self._found(level))
 
+    def proves(self, level: Level) -> str | None:
+        objective = self._objective
+        if objective.worst or objective.is_slow or not self._found(level).exact:
+            return None
+        return _shown(objective)
+
     def _found(self, level: Level) -> Bounded:
         if level not in self._known:
             self._known[level] = best_plan(level, self._objective)
@@ -74,9 +80,17 @@ def clock_caveats(level: Level, ran_out: bool) -> list[str]:
     ]
 
 
+def _is_leximin(objective: Objective) -> bool:
+    """By name, since a worker has only a copy of the score."""
+    return objective.score.name == LEXIMIN.name
+
+
+def _shown(objective: Objective) -> str:
+    return "min" if _is_leximin(objective) else objective.score.name
+
+
 def _not_exact(level: Level, objective: Objective, bound: float | None) -> str:
-    score = "min" if objective.score is LEXIMIN else objective.score.name
-    known = "" if bound is None else f" No plan has a {score} above {bound:.6g}."
+    known = "" if bound is None else f" No plan has a {_shown(objective)} above {bound:.6g}."
     return (
         f"the plan of {name_of(objective)} on {level.name} is not exact: a search found it, "
         f"and a {'worse' if objective.worst else 'better'} one may exist.{known}"
@@ -107,7 +121,7 @@ def _later_start(level: Level, objective: Objective, plan: Sequence[Step]) -> li
         later = [_played(level, [first._replace(start=start), *rest]) for start in starts]
         best, values = _best_of(objective, [at_once, *later])
         if best:
-            scores = "" if objective.score is LEXIMIN else f": {values[best]:.6g} in place of {values[0]:.6g}"
+            scores = "" if _is_leximin(objective) else f": {values[best]:.6g} in place of {values[0]:.6g}"
             return [
                 f"{name_of(objective)} tries only plans without waiting. On {level.name}, {which} scores better if "
                 f"the provider waits and starts {starts[best - 1]:.2f} s later{scores}."
@@ -118,7 +132,8 @@ def _later_start(level: Level, objective: Objective, plan: Sequence[Step]) -> li
 def _best_of(objective: Objective, runs: Sequence[Run]) -> tuple[int, Floats]:
     """The first of the best runs, and the score of each. A run without a score never wins."""
     score = objective.score
-    values = np.array([sorted(run.final.values()) if score is LEXIMIN else [score.of(run)] for run in runs], float).T
+    scores = [sorted(run.final.values()) if _is_leximin(objective) else [score.of(run)] for run in runs]
+    values = np.array(scores, float).T
     keys = values * (-score.sign if objective.worst else score.sign)
     return 0 if np.isnan(keys[:, 0]).any() else winner(np.nan_to_num(keys, nan=-np.inf)), values[0]
 

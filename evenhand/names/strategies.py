@@ -57,7 +57,9 @@ def find_provider(given: StrategyLike, *, seeded: bool = False) -> Provider:
             raise InputError(f"the strategy {name} needs an argument, as in {name}:{WITH_ARGUMENT[name].example}.")
         playing = WITH_ARGUMENT[name].make(argument)
         provider = Provider(f"{name}:{tidy(argument)}", playing, WITH_ARGUMENT[name].description)
-        return replace(provider, caveats=playing.caveats) if isinstance(playing, Optimal) else provider
+        if isinstance(playing, Optimal):
+            return replace(provider, caveats=playing.caveats, proves=playing.proves)
+        return provider
     if code := python_file(text, "strategy"):
         return _users(code)
     if text.lower().endswith((".csv", ".tsv")):

@@ -89,8 +89,9 @@ def _contest(one: str, other: str, leads: Floats, reach: float) -> Contest:
 def _paired_p(differences: Floats) -> float | None:
     """Student's test, two-sided. It needs two differences that are not the same; where all are ties, p is 1.
 
-    Leads of one size, as from a score with two values, say only who won. Student's test then gives up to 11% false
-    alarms, so a small p must also hold by the exact sign test.
+    Leads of one size, as from a score with two values, say only who won. Student's test then gives up to 12.5% false
+    alarms, so a small p must also hold by the exact sign test. That is not asked where one side wins every time, since
+    a steady lead would then count for less than an unsteady one.
     """
     from scipy.special import bdtr, stdtr
 

@@ -5,7 +5,9 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from game.metrics import TIE
 from game.scores import Score
+from game.script import play
 from game.search.allocations import best_allocations
 from game.search.budget import FULL, QUICK, work_of_a_plan
 from game.search.evolution import evolve, random_plans
@@ -15,7 +17,7 @@ from game.search.outcomes import Outcomes
 from game.search.progress import Meter
 from game.search.solving import can_solve, solve
 from game.search.timetable import timetable_of
-from game.strategies import Step
+from game.strategies import Step, follow
 from levels.level import Level
 from levels.userfiles.errors import InputError
 
@@ -100,6 +102,9 @@ def best_plan(
         moves, exact, bound = solve(table, objective, table.moves(plan), report)
         plan = tuple(table.steps(moves))
     meter.settled(stages - 1)
+    if not exact and math.isfinite(objective.ideal):
+        value = objective.score.of(play(level, follow(plan), 0))
+        exact = value is not None and abs(value - objective.ideal) < TIE
     return Bounded(plan, exact, None if exact or bound == math.inf else float(bound))
 
 

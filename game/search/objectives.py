@@ -26,6 +26,11 @@ class Objective:
     def is_slow(self) -> bool:
         return self.score.of_plans is None
 
+    @property
+    def ideal(self) -> float:
+        """The end of the score's scale. A plan that reaches it needs no other proof. It may be infinite."""
+        return self.score.bounds[self.worst == self.score.lower_is_better]
+
     def keys(self, outcomes: Outcomes) -> Floats:
         """(keys, plans). Higher wins, and later keys break ties. The last is the mean."""
         values = values_of(self.score, outcomes)

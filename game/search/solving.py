@@ -12,7 +12,6 @@ import numpy as np
 
 from game.bundles import Ints
 from game.metrics import TIE, Floats
-from game.scores import SCORES
 from game.scores.welfare import NASH_WELFARE
 from game.search.allocations import ends_of, fit_in_time, moves_of
 from game.search.objectives import Objective, winner
@@ -41,7 +40,7 @@ class Solved(NamedTuple):
 
 def can_solve(table: Timetable, objective: Objective) -> bool:
     score = objective.score
-    is_known = score in (SCORES["mean"], NASH_WELFARE) or (score.parts and score.parts.joined_by != "sum")
+    is_known = score.name in ("mean", NASH_WELFARE.name) or (score.parts and score.parts.joined_by != "sum")
     is_still = not table.decays and table.most_deliveries() == len(table.worth)
     return bool(is_known and is_still and not objective.worst and can_be_solved(table.worth))
 

@@ -91,6 +91,17 @@ def test_no_gap_is_taken_from_a_plan_that_a_complete_run_beats():
     assert "The optimum of min is not proved on estate" in notes
 
 
+def test_a_best_plan_in_the_table_proves_its_gaps():
+    level = evenhand.import_level(dict(enumerate(np.random.default_rng(0).integers(1, 50, (3, 20)))), name="estate")
+    poor = {"estate": {key: Optimum(0.0, False) for key in ("min", "mean", "waste")}}
+    with mock.patch("evenhand.comparison.summary.optima_of", return_value=poor):
+        rows, notes = compared(level, ["best:mean", "pick-in-turn"], summary=True)
+    gaps = {row["metric"]: (row["gap"], row["exact"]) for row in rows if row["provider"] == "pick-in-turn"}
+    lost = np.max(level.worths, axis=0).sum() / 3 - evenhand.score(evenhand.run(level, "pick-in-turn"))["mean"]
+    assert gaps["mean"] == (pytest.approx(lost), True) and gaps["waste"] == (0, True)
+    assert "The optimum of min is not proved" in notes and "Add the strategy best:min" in notes
+
+
 def test_a_run_that_waits_can_beat_the_proved_plan_but_one_that_stops_sets_no_mark():
     def patient(now):
         return Wait(45) if not now.time else Give(now.resources[0], now.receivers[len(now.deliveries)])
@@ -105,9 +116,10 @@ def test_a_run_that_waits_can_beat_the_proved_plan_but_one_that_stops_sets_no_ma
 
 
 def test_the_table_marks_a_gap_that_is_not_proved():
-    with mock.patch("evenhand.comparison.summary.optima_of", return_value={"2-receivers": {"min": Optimum(1, False)}}):
+    found = {"2-receivers": {"min": Optimum(0.9, False)}}
+    with mock.patch("evenhand.comparison.summary.optima_of", return_value=found):
         result = command("--level 2-receivers --strategy none")
-    gap = 1 - evenhand.score(evenhand.run("2-receivers", "none"))["min"]
+    gap = 0.9 - evenhand.score(evenhand.run("2-receivers", "none"))["min"]
     assert f"≥{gap:.3f}" in result.stdout and "not proved" in result.stderr
 
 

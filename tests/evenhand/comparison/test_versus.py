@@ -79,6 +79,19 @@ def test_leads_of_one_size_must_pass_the_sign_test():
     assert contest.p == pytest.approx(stats.binomtest(6, 7).pvalue)
 
 
+@pytest.mark.parametrize("ties", [0, 0.3])
+@pytest.mark.parametrize("pairs", [6, 7, 8, 20])
+def test_between_equals_leads_of_one_size_give_under_5_percent_false_alarms(pairs, ties):
+    """Every outcome counts with its chance. Student's test alone gives up to 12.5% here."""
+    chances, walks, alarms = stats.multinomial(pairs, [(1 - ties) / 2] * 2 + [ties]), np.linspace(1, 1.01, pairs), 0
+    for wins, losses in itertools.product(range(pairs + 1), repeat=2):
+        if wins + losses <= pairs:
+            counts = wins, losses, pairs - wins - losses
+            (contest,) = contests_among({("a", "b"): np.repeat([1, -1, 0], counts) * walks})
+            alarms += chances.pmf(counts) if contest.is_clear else 0
+    assert 0 < alarms < 0.05
+
+
 def test_holms_correction():
     assert holm([0.04, None, 0.01, 0.03, 0.6, 0.005]) == pytest.approx([0.09, None, 0.04, 0.09, 0.6, 0.025])
     assert holm([0.7, 0.6]) == [1, 1]

@@ -3,11 +3,13 @@
 import dataclasses
 import re
 
+import cloudpickle
 import pytest
 
 import evenhand
 from evenhand import Level
 from evenhand.names.optimal import clock_caveats
+from evenhand.names.strategies import find_provider
 from game.search.budget import FULL
 
 
@@ -69,6 +71,23 @@ def test_the_strategy_says_that_its_plan_is_not_exact(monkeypatch, caplog):
     assert "best:min on 3-receivers is not exact" in warnings[0]
     evenhand.run("3-receivers", "worst:min")
     assert "a worse one may exist" in caplog.text
+
+
+def test_a_score_at_the_end_of_its_scale_is_exact(monkeypatch):
+    monkeypatch.setattr("game.search.best.FULL", dataclasses.replace(FULL, plans=0, climbing=1))
+    level = two_people(0, 0.1, 1, decay=0.001)
+    for key, worst, ideal in ("ef1", False, 1), ("waste", False, 0), ("proportional", True, 0):
+        row, warnings = best(level, key, worst=worst)
+        assert (row[key], row["bound"], row["exact"], warnings) == (ideal, ideal, True, [])
+
+
+@pytest.mark.parametrize("key", ["mean", "nash-welfare", "leximin"])
+def test_a_workers_copy_of_the_strategy_proves_and_warns_alike(monkeypatch, key):
+    copy = cloudpickle.loads(cloudpickle.dumps(find_provider(f"best:{key}")))
+    assert "later" in copy.caveats(two_people(0.5, 0.5, 2, decay=0.02, time_limit=60, full_time=True))[0]
+    monkeypatch.setattr("game.search.best.FULL", dataclasses.replace(FULL, plans=0, climbing=1))
+    level = two_people(0, 0.1, 3, decay=0)
+    assert copy.caveats(level) == [] and copy.proves(level) == key.replace("leximin", "min")
 
 
 def test_a_users_metric_keeps_the_name_bound_or_pareto():
