@@ -56,6 +56,8 @@ class Participant:
     """The levels played to their end, without the practice."""
     empty_runs: int = 0
     """Those in which they delivered nothing."""
+    outside_id: str | None = None
+    """The value of the first of `id_parameters`, if their link had it."""
 
 
 @dataclass(frozen=True)
@@ -145,6 +147,7 @@ def read_participants(study: Study) -> list[Participant]:
             condition=row["condition"],
             runs=row["runs"],
             empty_runs=row["empty_runs"],
+            outside_id=row["outside_id"],
         )
         for row in rows
     ]

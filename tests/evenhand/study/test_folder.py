@@ -138,7 +138,7 @@ def test_a_version_1_study_opens_whole():
     answers = {"age": 41, "gender": "Woman", "gaming": "Up to 2 hours", "took_part_before": "No"}
     joined = "2027-01-15T08:00:00+00:00"
     link = {"prolific_pid": "test-1", "study_id": "s-1", "session_id": "x-1"}
-    assert first == records.Participant("p1", "finished", False, 2, joined, link, answers)
+    assert first == records.Participant("p1", "finished", False, 2, joined, link, answers, outside_id="test-1")
     assert (second.id, second.status, second.excluded, second.parameters) == ("p2", "started", True, {})
     votes = records.read_votes(study, excluded=True)
     assert [(v.participant, v.choice, v.comment, v.seconds, v.left_plays, v.excluded) for v in votes] == [

@@ -39,6 +39,6 @@ def test_a_participant_answers_plays_watches_and_votes(hasty, engine, way):
         assert browser.value("location.href") == f"{address}?PROLIFIC_PID=5f1a"
     study = read_study(hasty)
     (person,), (run,), (vote,) = read_participants(study), read_runs(study), read_votes(study)
-    assert (person.prolific_pid, person.answers["age"], run.log.answer) == ("5f1a", 29, "Red had less.")
+    assert (person.outside_id, person.answers["age"], run.log.answer) == ("5f1a", 29, "Red had less.")
     assert [delivery.receiver for delivery in run.log.deliveries] == ["red-1", "blue-1"]
     assert (vote.choice, vote.comment, vote.left_plays, vote.right_plays) == ("right", "Égal", 1, 1)

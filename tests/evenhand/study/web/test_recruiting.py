@@ -41,6 +41,13 @@ def test_a_subject_pools_id_finds_the_person_again_fills_the_exits_and_is_export
     configure(folder, id_parameters='["participant", "age"]')
     survey().visitor("?participant=9&age=x").send(consent="yes")
     evenhand.export_study(folder, "out")
+    site = survey(require_id="false")
+    site.visitor("?age=y").send(consent="yes")
+    assert re.findall(r'data-label="ID">([^<]*)', site.client.get(site.secret).text) == [
+        "\N{EN DASH}",
+        "9",
+        "a+b@uni.example",
+    ]
     first, second = rows_of("out/participants.csv")
     assert (first["id"], first["group"], first["prolific_pid"], first["age"]) == ("a+b@uni.example", "3", "", "41")
     assert (second["participant"], second["link_participant"], second["link_age"]) == ("p2", "9", "x")
