@@ -11,7 +11,7 @@ from evenhand.choices.entries import grouped
 from evenhand.preferences import plots
 from evenhand.preferences.contrast import Contrast, contrasts
 from evenhand.reports.cells import figure, holm_in_words
-from evenhand.reports.estimates import estimate_of
+from evenhand.reports.estimates import SIGNIFICANT, estimate_of
 from evenhand.reports.page import Plot, Section, Table
 from evenhand.study.records import Participant
 from evenhand.study.results.cells import clearest, condition_in_words, contrast_tables
@@ -162,10 +162,18 @@ def _counts(offered: Sequence[str], answers: Answers) -> list[Row]:
     ]
 
 
+def rating_interval(given: Sequence[int], points: int) -> tuple[float, float] | tuple[None, None]:
+    """Student's 95% interval of the mean. It also allows for a share of people at either end that so few could miss."""
+    found, missed = estimate_of([np.array(given, float)], (1, points)), 1 - SIGNIFICANT ** (1 / len(given))
+    if found.low is None or found.high is None:
+        return None, None
+    towards_1, towards_top = (found.mean + missed * (end - found.mean) for end in (1, points))
+    return min(found.low, towards_1), max(found.high, towards_top)
+
+
 def _plot(question: Question, scale: tuple[str, str, int], rated: Mapping[str, Sequence[int]]) -> Plot:
-    means = {name: estimate_of([np.array(some, float)], (1, scale[2])) for name, some in rated.items()}
-    rows: list[Row] = [
-        {"condition": name, "answered": len(rated[name]), "mean": each.mean, "low": each.low, "high": each.high}
-        for name, each in means.items()
-    ]
+    rows: list[Row] = []
+    for name, some in rated.items():
+        low, high = rating_interval(some, scale[2])
+        rows.append({"condition": name, "answered": len(some), "mean": fmean(some), "low": low, "high": high})
     return plots.rating(question.name, f"“{question.text}” The mean, with its 95% interval.", scale, rows)

@@ -138,6 +138,11 @@ def test_nine_people_alike_and_one_odd_prove_no_correlation():
     assert rho == pytest.approx(1) and p == pytest.approx(0.1, abs=0.01)
 
 
+def test_ten_equal_ratings_do_not_show_that_everybody_would_rate_so():
+    assert people.rating_interval([7] * 10, 7) == pytest.approx((7 - 6 * (1 - 0.05**0.1), 7))
+    assert people.rating_interval([1, 7] * 50, 7) == pytest.approx((4 - 0.598, 4 + 0.598), abs=0.001)
+
+
 def test_a_few_people_who_like_a_colour_and_vote_often_prove_nothing_of_the_others():
     def pairs(person):
         red, blue = [person(n) for n in range(60)], [person(n) for n in range(60, 90)]
