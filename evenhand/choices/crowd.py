@@ -229,7 +229,10 @@ class Crowd:
         if empty := sum(
             len(each.entries) for t in self.tallies.values() for each in t.chosen if each.allocation.is_empty
         ):
-            caveats.append(f"{counted(empty, 'run')} delivered nothing. Such runs are counted, and have no principle.")
+            caveats.append(
+                f"{counted(empty, 'run')} delivered nothing. Such runs have no principle. They are counted, and in a "
+                "test they give every receiver a share of 0."
+            )
         if again := sum(
             len(t.entries) - len({(e.participant, e.condition) for e in t.entries}) for t in self.tallies.values()
         ):

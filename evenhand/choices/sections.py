@@ -1,7 +1,7 @@
 """The sections of the report: the types, each level with its twins, and the tests."""
 
 from collections import Counter, UserString
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -191,13 +191,11 @@ def _changes(twins: Twins) -> list[Table]:
     return _top_of("The commonest changes of mind", "Every change of mind", rows)
 
 
-def _top_of(top: str, whole: str, rows: Sequence[Row]) -> list[Table]:
-    """The first few rows, and all of them folded."""
-    return (
-        [Table(top, rows[: _MOST_OPEN_ROWS - 1]), cut_short(whole, rows)]
-        if rows[_MOST_OPEN_ROWS:]
-        else [Table(whole, rows)]
-    )
+def _top_of(top: str, whole: str, rows: Sequence[Row], also: Collection[int] = ()) -> list[Table]:
+    """The first few rows with those at the places `also`, and all of them folded."""
+    if len(rows) <= _MOST_OPEN_ROWS:
+        return [Table(whole, rows)]
+    return [Table(top, [rows[place] for place in sorted({*range(_MOST_OPEN_ROWS - 1), *also})]), cut_short(whole, rows)]
 
 
 def _stance_plot(name: str, title: str, caption: str, parts: Sequence[_Part]) -> Plot:
@@ -240,9 +238,9 @@ def _share_cells(share: Share) -> Row:
 
 
 def _tests(title: str, verdict: str, found: Sequence[Difference]) -> Section:
-    """The clearest come first."""
+    """The clearest come first. Each level's clearest is shown, so that one level cannot hide another."""
     one_pair = len({(each.test.a, each.test.b) for each in found}) == 1
-    several_levels = len({each.level for each in found}) > 1
+    first_on = {each.level: place for place, each in reversed(list(enumerate(found)))}
     rows: list[Row] = []
     for each in found:
         test = each.test
@@ -250,10 +248,10 @@ def _tests(title: str, verdict: str, found: Sequence[Difference]) -> Section:
         scale, form = (100, "z.1f") if sentences.is_a_share(test.metric) else (1, "z.3f")
         difference, low, high = (None if x is None else scale * x for x in (test.difference, test.low, test.high))
         rows.append(
-            {"what": sentences.measure(test.metric) + (f", on {each.level}" if several_levels else "")}
+            {"what": sentences.measure(test.metric) + (f", on {each.level}" if len(first_on) > 1 else "")}
             | ({f"in {test.a}": a, f"in {test.b}": b} if one_pair else {"a": test.a, "b": test.b, "in a": a, "in b": b})
             | {"difference": figure(difference, form), "95% interval": span(low, high, form)}
             | {"p": p_value(test.p), "p, Holm": p_value(test.p_holm)}
         )
-    tables = _top_of("The clearest differences", "Every test", rows)
+    tables = _top_of("The clearest differences", "Every test", rows, first_on.values())
     return Section(title, [verdict, _UNITS], tables=tables, folded=[Section("How the test works", [_METHOD])])

@@ -90,8 +90,8 @@ def test_arms_that_play_twins_and_share_a_level_are_tested_once_on_each():
     entries = entries_of(LUCK, [1] * 8, "a") + entries_of(MERIT, [4] * 8, "b", 8)
     entries += entries_of("bonus-by-luck", [3] * 8, "a") + entries_of("bonus-by-luck", [3] * 8, "b", 8)
     report = report_of(entries)
-    rows = section(report, "Do the conditions differ?").tables[-1].rows
-    assert {row["what"].partition(", on ")[2] for row in rows} == {"bonus-by-luck", f"{LUCK} | {MERIT}"}
+    for table in section(report, "Do the conditions differ?").tables:
+        assert {row["what"].partition(", on ")[2] for row in table.rows} == {"bonus-by-luck", f"{LUCK} | {MERIT}"}
     assert report.headline.startswith("The conditions differ") and not section(report, "Do the twins differ?")
 
 
