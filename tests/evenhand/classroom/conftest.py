@@ -52,6 +52,7 @@ class Class:
 
 
 @pytest.fixture
-def lesson():
+def lesson(monkeypatch):
+    monkeypatch.setattr("evenhand.browser.theatre.Theatre.film", lambda *_: {})  # nobody watches these moves
     with ExitStack() as stack:
         yield Class(stack)

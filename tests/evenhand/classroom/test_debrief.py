@@ -64,6 +64,13 @@ def test_twins_say_who_changed_and_who_did_not_and_why(played):
     assert re.search("1 player .* =Quirin .* → ", listed("&stayed=yes")) and "Zelda" not in listed("&stayed=yes")
 
 
+def test_the_portrait_says_when_types_leave_out_a_principle(lesson):
+    anna = lesson.start(["flute", "grapefruit-and-avocado"]).join("Anna")
+    choose(lesson, anna, {"Carla": 1}), choose(lesson, anna, {"Jones": "12 grapefruit", "Smith": "12 avocado"}, level=1)
+    types = text_of(lesson.browser().get(f"{lesson.secret}?level=portrait"), "types")
+    assert "shared principles are “Help the worst-off” and “Do the most good”" in types
+
+
 def test_rows_keep_their_order_until_they_are_sorted_and_the_story_says_who_values_what(lesson):
     slow, *others = map(lesson.start(["grapefruit-and-avocado"]).join, "ABC")
     slow.post(f"/begin/{lesson.keys[0]}")
