@@ -141,7 +141,7 @@ def _check_header(table: Sheet, names: str, columns: Sequence[str], reading: Rea
     heading, others = table.headings[names], [table.headings[name] for name in columns]
     if reading.names is not None or not heading or says(heading, PEOPLE | THINGS):
         return
-    if others and all(map(is_amount, others)):
+    if others and all(map(is_amount, others)) and not says(heading, RECORDS):
         fault = (
             "the first row holds numbers. Put a row above it, with a heading for the names and for each resource. "
             f"If these numbers are the headings, add --names {brief(heading)}."
