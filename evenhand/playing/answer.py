@@ -27,6 +27,7 @@ class Answer(NamedTuple):
     others: tuple[str, ...]
     """A sentence for each published sample: how many of them chose the same."""
     sources: str
+    """Small print: who published those samples, or that there are none."""
     to_watch: tuple[PlanToWatch, ...]
     """Each principle's allocation that is nearest to the player's. Principles with the same one share an entry."""
 
@@ -35,8 +36,14 @@ def answer_of(chosen: Allocation) -> Answer:
     level = chosen.level
     principles, samples = principles_to_show(level), published_of(level)
     nearest = {principle.name: principle.nearest(chosen) for principle in principles}
-    away = {name: _amount(chosen.moved(allocation)) for name, allocation in nearest.items()}
     found = nearest_principles(chosen, principles)
+    moved = {name: chosen.moved(allocation) for name, allocation in nearest.items()}
+    # Distance goes by value. So a principle that is farther away, though not by more balls, needs larger ones.
+    as_few = max(len(moved[name]) for name in found.names) if found else 0
+    away = {
+        name: _amount(balls, larger=len(balls) <= as_few and not (found and name in found.names))
+        for name, balls in moved.items()
+    }
     if not found:
         lead = "You gave nothing, so no principle is named." if principles else ""
         if level.principles and not principles:
@@ -53,12 +60,13 @@ def answer_of(chosen: Allocation) -> Answer:
         words = "Your choice" if allocation == chosen else f"{away[names[0]]} from yours"
         log = log_of_plan(level, allocation.plan, " | ".join(names))
         to_watch.append(PlanToWatch(log.provider, words[0].upper() + words[1:], allocation, log))
+    sources = "; ".join(dict.fromkeys(sample.source for sample in samples if sample.source))
     return Answer(
         allocation=chosen,
         lead=lead,
         principles=found.names if found else (),
         others=tuple(_who_else(sample, chosen) for sample in samples),
-        sources="; ".join(dict.fromkeys(sample.source for sample in samples if sample.source)),
+        sources=sources if samples or not found else "This level comes with no answers of real people.",
         to_watch=tuple(to_watch),
     )
 
@@ -78,9 +86,11 @@ def _who_else(sample: Published, chosen: Allocation) -> str:
     return f"Your choice is not among the published answers of {sample.who}."
 
 
-def _amount(resources: Sequence[Resource]) -> str:
+def _amount(resources: Sequence[Resource], *, larger: bool) -> str:
     kinds = {resource.kind or "ball" for resource in resources}
     noun = kinds.pop() if len(kinds) == 1 else "ball"
-    if noun.endswith("s") or not noun.isascii():  # it may be a plural already, or not English
+    if noun[-1] in "sxzhy" or not noun.isascii():  # its plural may need more than an s, or it may not be English
         noun = "ball"
+    if larger:
+        noun = f"larger {noun}"
     return f"one {noun}" if len(resources) == 1 else counted(len(resources), noun)

@@ -39,19 +39,15 @@ class Possibilities:
     obstacle: str | None
     """Why the score of the level's own goal cannot be worked out."""
 
-    @property
-    def fairness(self) -> str:
-        """The key of the score that the plans are plotted by, against their mean satisfaction."""
-        return self.reachable.metric
-
     def picture(self, marks: Sequence[Mark], width: float = 430, height: float = 330) -> "Picture | None":
         """The marks among the level's plans. It is None where that would show nothing."""
         from evenhand.reports.plans_picture import plans_picture  # loads Pillow
 
         if not self.reachable.worth_showing:
             return None
-        upwards = "more equal" if self.fairness == _EQUALITY else WORDS[self.fairness].name
-        upwards = f"{upwards} (lower is better)" if SCORES[self.fairness].lower_is_better else f"↑ {upwards}"
+        key = self.reachable.metric
+        upwards = "more equal" if key == _EQUALITY else WORDS[key].name
+        upwards = f"{upwards} (lower is better)" if SCORES[key].lower_is_better else f"↑ {upwards}"
         return plans_picture(self.reachable, marks, width, height, upwards=upwards)
 
 

@@ -66,7 +66,7 @@ def portrait_of(choices: Iterable[Allocation]) -> Portrait | None:
     company = tuple(found for choice in first.values() if (found := _company(choice)).shares)
     known = sum(bool(level.published) for level in first)
     return Portrait(
-        lead=f"Your first choices on {len(first)} levels. One choice can follow several principles, or none.",
+        lead=f"Your first tries on {len(first)} levels. One choice can follow several principles, or none.",
         principles=tuple(sorted(rows, key=lambda row: (-row.followed, row.offered))),
         twins=tuple(_twins(first[a], first[b]) for a, b in itertools.combinations(first, 2) if are_twins(a, b)),
         company=company,
@@ -88,7 +88,6 @@ def _company(choice: Allocation) -> Company:
 
 def _company_note(same: int, known: int) -> str:
     if not known:
-        return "These levels have no published answers of real people."
-    if known == 1:
-        return f"One of these levels has published answers. Yours is {'' if same else 'not '}among them."
-    return f"{known} of these levels have published answers. Yours is among them on {same or 'none'}."
+        return "These levels come with no answers of real people."
+    note = f"Real people's answers are known for {known} of these levels."
+    return note if same == known else f"{note} On {known - same}, yours is not among them."

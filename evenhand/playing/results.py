@@ -1,6 +1,7 @@
 """What a player is shown after a run, ready for a window or a page to lay out."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -34,15 +35,12 @@ class ScoreLine(NamedTuple):
     meaning: str
 
 
-class Outcome(NamedTuple):
-    """One receiver's satisfaction, and where tastes differ, how they see what they got."""
+class Opinion(NamedTuple):
+    """How a receiver sees what they got."""
 
     name: str
-    colour: str
-    before: float
-    after: float
     opinion: str
-    """Two short lines that give their fair share, and whom they envy most. Empty if all have the same tastes."""
+    """Their fair share, and whom they envy most."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +49,8 @@ class Results:
     summary: str
     answer: Answer
     """It comes first on the screen. The scores come after it."""
-    receivers: tuple[Outcome, ...]
-    """As they stand, from left to right."""
+    receivers: tuple[Opinion, ...]
+    """None are listed if all have the same tastes."""
     scores_note: str
     scores: tuple[ScoreLine, ...]
     remark: str
@@ -86,19 +84,16 @@ def results_of(level: Level, run: Run) -> Results:
     remark = f"The average is {math.fsum(final) / len(final):.2f}, and the worst-off has {min(final):.2f}."
     if not (level.goal or level.tastes_differ or level.principles):
         remark += " Giving less can also make people equal. So your stars depend on the worst-off."
-    note, keys, opinions = "five measures of equality; 1 is perfectly equal", _OF_EQUALITY, {}
+    note, keys = "five measures of equality; 1 is perfectly equal", _OF_EQUALITY
     if level.tastes_differ:
-        note, keys, opinions = "each receiver judges by their own taste", _OF_TASTES, _opinions(run)
+        note, keys = "each receiver judges by their own taste", _OF_TASTES
     ending = "Full time" if level.full_time else _ENDINGS[run.ended]
     given = f"{len(run.deliveries)} of {len(level.resources)}"
     return Results(
         title=title_of(level),
         summary=f"You gave {given}" if is_timeless(level) else f"{ending}: {given} in {run.duration:.1f} s",
         answer=answer_of(replace(Allocation.of(run), level=level)),
-        receivers=tuple(
-            Outcome(r.name, level.colours[r.group], r.satisfaction, run.final[r.name], opinions.get(r.name, ""))
-            for r in sorted(level.receivers, key=lambda r: r.position)
-        ),
+        receivers=tuple(_opinions(run)) if level.tastes_differ else (),
         scores_note=note,
         scores=tuple(_line(key, run) for key in keys),
         remark=remark,
@@ -128,14 +123,13 @@ def _line(key: str, run: Run) -> ScoreLine:
     return ScoreLine(key, WORDS[key].name, value, meaning)
 
 
-def _opinions(run: Run) -> dict[str, str]:
-    names, opinions = [receiver.name for receiver in run.level.receivers], {}
+def _opinions(run: Run) -> Iterator[Opinion]:
+    names = [receiver.name for receiver in run.level.receivers]
     for judge, (view, fair) in enumerate(zip(views_of(run), proportional_shares(run.level), strict=True)):
         own, envied = view[judge], int(view.argmax())
         share = f"{own / fair:.0%} of a fair share" if fair else "wants nothing"
         envy = f"envies {names[envied]} by {view[envied] - own:.2f}" if view[envied] > own + TIE else "envies nobody"
-        opinions[names[judge]] = f"{share}\n{envy}"
-    return opinions
+        yield Opinion(names[judge], f"{share}, and {envy}")
 
 
 def _why(run: Run, known: Possibilities) -> str:

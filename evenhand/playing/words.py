@@ -13,6 +13,7 @@ PLAY_WORDS = {
     "task": "You are the robot. Hand out the balls as you think fair.",
     "facts": "Receivers: {receivers}  ·  Balls: {balls}  ·  Seconds: {seconds}",
     "choose_first": "There is no clock: choose first, then deliver.",
+    "bars": "The bars show satisfaction, from 0 to 1.",
     "tastes": "A receiver's card shows what each ball adds for them.",
     "decay": "Satisfaction falls as time passes.",
     "decay_differs": "For some it falls faster.",

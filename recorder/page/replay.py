@@ -9,6 +9,8 @@ from string import Template
 from typing import NamedTuple
 
 from game.clock import to_seconds, to_ticks
+from game.promises import pace_of
+from game.timeless import is_timeless
 from game.view.allocations import picture_of
 from game.view.cameras import CAMERAS
 from game.view.last_card import heading_of, summary_of
@@ -56,6 +58,7 @@ def replay_page(
         "scenes": scenes,
         "runs": runs,
         "autoplay": autoplay,
+        "speed": _speed_for(logs) if autoplay else 1,
         "font": base64.b64encode(FONTS["text"].read_bytes()).decode(),
     }
     script, style = script_of(STATIC / "replay.js"), style_of(STATIC / "replay.css")
@@ -68,6 +71,11 @@ def replay_page(
         contents=base64.b64encode(packed(contents)).decode(),
     )
     return Page(page, policy)
+
+
+def _speed_for(logs: Sequence[Log]) -> float:
+    """Where time does not matter, nobody needs to watch the walking at its own pace."""
+    return max(pace_of(log)[1] for log in logs) if all(is_timeless(log.level) for log in logs) else 1
 
 
 @functools.lru_cache(maxsize=4)  # a class asks for many replays of a few levels

@@ -44,6 +44,7 @@ export class Choosing {
       court,
       (receiver, look) => {
         this.promises.takeBack(receiver, look);
+        this.#announce("");
         speaker.play("put-down");
         this.update();
       },
@@ -88,7 +89,7 @@ export class Choosing {
     if (kind === "fetch" && promises.hold(index)) speaker.play("select");
     if (kind === "give" && promises.give(index)) {
       const { balls, receivers } = court.setting;
-      write(find("#news"), say("promised", { ball: balls[ball].name, receiver: receivers[index].name }));
+      this.#announce(say("promised", { ball: balls[ball].name, receiver: receivers[index].name }));
       speaker.play("select");
       court.toss(ball, index);
     }
@@ -118,6 +119,15 @@ export class Choosing {
     this.tray.show(promises, satisfaction);
     find("#deliver").classList.toggle("main", promises.held < 0);
     find("#restart")?.setAttribute("aria-disabled", String(!this.hasMoved));
+  }
+
+  /**
+   * A screen reader also hears which ball has come to hand.
+   * @param {string} news
+   */
+  #announce(news) {
+    const next = this.court.setting.balls[this.promises.held];
+    write(find("#news"), [news, next && `${next.name}: ${say("who_gets")}`].filter(Boolean).join(". "));
   }
 
   /** @param {boolean} failing */

@@ -36,13 +36,13 @@ function aboutWorth({ gain, share }) {
  * @param {number} index
  */
 export function aboutBall({ balls, looks, receivers }, index) {
-  const { look, arrives } = balls[index];
+  const { name, look, arrives } = balls[index];
   const { label, size, worths } = looks[look];
   return [
     HAS_CUES ? label : say("size", { value: inWords(size ** 2) }),
     ...worths.map((worth, k) => `${receivers[k].name} ${aboutWorth(worth)}`),
     ...(arrives ? [say("arrives", { seconds: Math.round(arrives / TICKS_A_SECOND) })] : []),
-  ].join(", ");
+  ].filter((fact) => fact !== name).join(", ");
 }
 
 /**
@@ -67,8 +67,8 @@ export function describeTheCourt(setting, satisfaction) {
   const list = find("#described");
   setting.receivers.forEach(({ name }, k) => add(list, "li", "", `${name}: ${aboutReceiver(setting, k, satisfaction[k], -1)}`));
   for (const heap of heapsOf(setting)) {
-    const names = heap.length > 1 ? `${setting.balls[heap[0]].name} (× ${heap.length})` : setting.balls[heap[0]].name;
-    add(list, "li", "", `${names}: ${aboutBall(setting, heap[0])}`);
+    const [first, last] = [heap[0], heap[heap.length - 1]].map((ball) => setting.balls[ball].name);
+    add(list, "li", "", `${heap.length > 1 ? `${first} … ${last} (× ${heap.length})` : first}: ${aboutBall(setting, heap[0])}`);
   }
 }
 

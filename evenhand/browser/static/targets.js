@@ -32,10 +32,13 @@ export class Targets {
     this.places = setting;
     this.alwaysListed = alwaysListed;
     this.groups = { fetch: find("#balls"), give: find("#receivers") };
-    // In a list, balls that are alike lie close together under one label. Any of them does as well as another.
+    // In a list, balls that are alike lie close together under one label. A tap beside them takes the first that is free.
     this.balls = heapsOf(setting).flatMap((heap) => {
       const [look, row] = [looks[balls[heap[0]].look], add(this.groups.fetch, "div", heap.length > 1 ? "heap" : "row")];
       row.style.setProperty("--count", String(heap.length));
+      row.onclick = ({ target }) => {
+        if (!(/** @type {Element} */ (target).closest("button"))) row.querySelector("button:enabled")?.dispatchEvent(new Event("click"));
+      };
       if (HAS_CUES && heap.length > 1) add(row, "span", "label", look.label);
       return heap.map((index) => {
         const target = this.#target(row, "fetch", index, balls[index].name);

@@ -22,6 +22,7 @@ export class Tray {
         giveTheRest(target.index);
         target.button.focus();
       };
+      tally.onclick = (event) => event.target === tally && target.button.click(); // the whole row stands for the receiver
       const gauge = HAS_CUES ? add(target.button, "span", "gauge") : undefined;
       /** @type {Map<number, HTMLElement>} By look. */
       const chips = new Map();
@@ -72,7 +73,7 @@ export class Tray {
       }
       if (alike.length) {
         const words = say("take_back", { ball: alike[alike.length - 1].name, receiver: receivers[target.index].name });
-        chip.setAttribute("aria-label", `${words} (× ${alike.length})`);
+        chip.setAttribute("aria-label", alike.length > 1 ? `${words} (× ${alike.length})` : words);
         write(/** @type {Element} */ (chip.lastElementChild), alike.length > 1 ? `×${alike.length}` : "");
       } else {
         if (chip === document.activeElement) target.button.focus();

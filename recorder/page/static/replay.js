@@ -5,7 +5,7 @@ import { symbolIn } from "./icons.js";
 import { NoWebGL, Painter } from "./painter.js";
 import { Panel } from "./panel.js";
 
-/** @typedef {{scenes: import("./stage.js").Scene[], runs: import("./panel.js").Run[], autoplay: boolean, font: string}} Contents */
+/** @typedef {{scenes: import("./stage.js").Scene[], runs: import("./panel.js").Run[], autoplay: boolean, speed: number, font: string}} Contents */
 
 const CLOSING_TICKS = 90; // after the end, so that the last gain can be read
 const COURT_SHAPE = 1.45; // its width over its height
@@ -116,10 +116,11 @@ function wireControls(panels, autoplay) {
 }
 
 async function openReplay() {
-  const { scenes, runs, autoplay, font } = await unpack();
+  const { scenes, runs, autoplay, speed, font } = await unpack();
   document.fonts.add(await new FontFace("Evenhand", bytesOf(font), { weight: "400 700" }).load());
   const shared = runs.length > 1 ? new Painter() : undefined;
   const panels = runs.map((run) => new Panel(find("#runs"), run, scenes[run.scene], shared));
+  for (const option of document.querySelectorAll("option")) option.selected = Number(option.value) <= speed; // the last one wins
   find("#trouble").hidden = true;
   find("#controls").hidden = false;
   // The observer is also called at once, which draws the first picture.

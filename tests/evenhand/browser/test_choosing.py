@@ -86,10 +86,13 @@ def test_the_grapefruit_take_eleven_taps_and_survive_a_reload(opened):
     with served(owner.site()) as address:
         page = opened(address, **UPRIGHT)
         tap(page, "Start", *["Jones"] * 8)
+        expect(page.locator("#news")).to_have_text("Jones will get grapefruit-8. grapefruit-9: Who gets it?")
         page.reload()
+        page.locator(".heap .label", has_text="avocado").tap()
+        expect(page.get_by_role("button", pressed=True)).to_have_attribute("aria-label", "avocado-1")
         tap(page, "All the rest: Smith")
         expect(page.locator("#receivers .number")).to_have_text(["0.64", "0.64"])
-        expect(page.locator(".tally .count")).to_have_text(["×8", "×4", "×12"])
+        expect(page.locator(".tally .count")).to_have_text(["×8", "×12", "×4"])
         assert page.get_by_role("timer").count() == 0 and violations(page) == []
         page.route("**/delivery", lambda route: None)  # the show never comes, and Skip does not wait for it
         tap(page, "Deliver")
@@ -101,6 +104,9 @@ def test_the_grapefruit_take_eleven_taps_and_survive_a_reload(opened):
             expect(first).to_be_in_viewport(ratio=1)
         expect(page.locator(".followed")).to_have_text("You followed Help the worst-off")
         assert violations(page) == []
+        page.set_viewport_size(SIDEWAYS)
+        answer, bar = (page.locator(selector).bounding_box() for selector in (".answer", ".onward"))
+        assert answer["y"] + answer["height"] < bar["y"] < SIDEWAYS["height"] - 44
     assert log.final == pytest.approx({"Jones": 0.64, "Smith": 0.64}) and log.thinking_seconds > 0
 
 
@@ -112,7 +118,8 @@ def test_promises_are_taken_back_and_a_plain_page_shows_no_satisfaction(opened):
         tap(page, "Start", "All the rest: Ann", "Restart")
         page.locator("#restart-now").press("Enter")
         expect(page.locator(".tally button")).to_have_count(0)
-        tap(page, "basket-3", "Ann", "Ann", "Bo")
+        tap(page, "basket-3", "Ann", "Ann")
+        page.locator(".tally").last.tap()  # the empty part of Bo's row
         page.get_by_role("button", name="Take back basket-1 from Ann").tap()
         assert "0." not in page.locator("#game").inner_text()
         page.set_viewport_size(SIDEWAYS)

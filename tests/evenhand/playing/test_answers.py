@@ -36,6 +36,7 @@ def test_it_says_how_many_real_people_chose_the_same_and_no_more_than_is_known()
     )
     assert [line.split(" of ")[0] for line in answer_of(choice("bonus-by-luck", Bo=6)).others] == ["Under 1%", "None"]
     assert "not among the published" in answer_of(choice("herreiner-puppe-2", Ann="A + B + C + D")).others[0]
+    assert "no answers of real people" in answer_of(choice("flute", Bob="flute")).sources
     assert share_in_words(0.996) == "Over 99%"
 
 
@@ -46,6 +47,21 @@ def test_principles_with_the_same_allocation_share_a_button_and_each_plays_its_a
         ("Let each keep their own", "3 dollars from yours"),
     ]
     assert [list(plan.log.final.values()) for plan in to_watch] == [pytest.approx([0.3, 0.3]), pytest.approx([0.6, 0])]
+
+
+def test_a_principle_that_is_farther_away_by_value_never_looks_as_near_as_the_nearest():
+    """Three balls move either way: B + D + F are worth 0.43, and D + E + F 0.47."""
+    answer = answer_of(choice("herreiner-puppe-5", Ann="B + C + D + E", Bo="A", Cy="F"))
+    assert answer[1:3] == ("You are 3 balls from", ("Leave nobody envious",))
+    words = ["4 balls from yours", "3 larger balls from yours", "3 balls from yours"]
+    assert [plan.words for plan in answer.to_watch] == words
+
+
+@pytest.mark.parametrize(("kind", "amount"), [("fig", "2 figs"), ("toy", "2 balls"), ("box", "2 balls")])
+def test_no_plural_is_guessed(kind, amount):
+    resources = [{"kind": kind, "value": 0.1, "count": 2}]
+    level = replace(evenhand.load_level("need-or-luck"), resources=resources, principles={"Need": "leximin"})
+    assert answer_of(Allocation.read(level, {"Ann": 2})).lead == f"You are {amount} from"
 
 
 def test_a_portrait_needs_three_levels_with_principles():
@@ -72,7 +88,9 @@ def test_a_portrait_counts_first_choices_out_of_the_levels_that_offered_each_pri
         ("need-or-merit", False),
     ]
     assert [company.level for company in portrait.company] == ["A bonus by luck", "A bonus by merit"]
-    assert portrait.company_note == "3 of these levels have published answers. Yours is among them on 2."
+    assert (
+        portrait.company_note == "Real people's answers are known for 3 of these levels. On 1, yours is not among them."
+    )
 
 
 def test_a_level_too_large_for_its_principles_still_has_results():

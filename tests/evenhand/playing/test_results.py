@@ -94,11 +94,11 @@ def test_a_second_plan_is_shown_only_if_it_beats_the_first_by_the_principle_that
 def test_where_tastes_differ_the_results_say_who_envies_whom():
     level = evenhand.load_level("herreiner-puppe-2")
     shown = results_of(level, evenhand.run(level, giving(("C", "Ann"), ("A", "Bo"), ("B", "Cy"), ("D", "Cy"))))
-    assert [receiver.opinion.split("\n") for receiver in shown.receivers] == [
-        ["135% of a fair share", "envies Cy by 0.05"],
-        ["135% of a fair share", "envies Ann by 0.03"],
-        ["135% of a fair share", "envies nobody"],
-    ]
+    assert dict(shown.receivers) == {
+        "Ann": "135% of a fair share, and envies Cy by 0.05",
+        "Bo": "135% of a fair share, and envies Ann by 0.03",
+        "Cy": "135% of a fair share, and envies nobody",
+    }
     assert shown.scores[0][::2] == ("envy", pytest.approx(0.05))
 
 

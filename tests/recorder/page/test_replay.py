@@ -17,11 +17,14 @@ from seeing import changed, hat_colour, lab, staged
 import evenhand
 from evenhand import Give, InputError, Level
 from game.ledger import satisfaction_at
+from recorder.options import Options
 from recorder.page import stage
 from recorder.page.cast import course_of
+from recorder.page.replay import replay_page
 
 # ruff: noqa: F811
 SIZE = (640, 360)
+SMALL = {"width": 320, "height": 320}
 
 
 def ready(opened, path, fragment="", script="", **device):
@@ -121,9 +124,16 @@ def test_a_replay_works_inside_the_html_of_a_notebook(opened):
     expect(frame.locator(".got .ball")).to_have_count(1)
 
 
+@pytest.mark.parametrize(("level", "plan", "speed"), [("bonus-by-luck", {"Ann": 6}, "2"), ("2-receivers", "none", "1")])
+def test_a_replay_that_starts_by_itself_hurries_where_time_does_not_matter(opened, level, plan, speed):
+    page = replay_page([evenhand.run(level, plan)], ["Ann"], Options(kind=".html", draft=True), autoplay=True)
+    Path("run.html").write_text(page.html, "utf-8")
+    expect(ready(opened, "run.html", "#t=0", viewport=SMALL).locator("#speed")).to_have_value(speed)
+
+
 def test_a_run_of_no_length_and_a_browser_without_webgl(opened):
     out = evenhand.record(evenhand.run("2-receivers", lambda now: None), "run.html", draft=True)
-    expect(ready(opened, out, viewport={"width": 320, "height": 320}).locator(".scores")).to_be_visible()
+    expect(ready(opened, out, viewport=SMALL).locator(".scores")).to_be_visible()
     expect(ready(opened, out, script=NO_WEBGL).get_by_role("status")).to_contain_text("WebGL is missing")
 
 
