@@ -25,7 +25,7 @@ class Answer(NamedTuple):
     principles: tuple[str, ...]
     """The nearest. There are several if they tie."""
     others: tuple[str, ...]
-    """A sentence for each published sample: how many of them chose the same."""
+    """How many of each published sample chose the same."""
     sources: str
     """Small print: who published those samples, or that there are none."""
     to_watch: tuple[PlanToWatch, ...]
@@ -65,7 +65,7 @@ def answer_of(chosen: Allocation) -> Answer:
         allocation=chosen,
         lead=lead,
         principles=found.names if found else (),
-        others=tuple(_who_else(sample, chosen) for sample in samples),
+        others=_who_else(samples, chosen),
         sources=sources if samples or not found else "This level comes with no answers of real people.",
         to_watch=tuple(to_watch),
     )
@@ -80,10 +80,12 @@ def share_in_words(share: float) -> str:
     return f"{share:.0%}" if share else "None"
 
 
-def _who_else(sample: Published, chosen: Allocation) -> str:
-    if chosen in sample.shares:
-        return f"{share_in_words(sample.shares[chosen])} of {sample.who} chose as you did."
-    return f"Your choice is not among the published answers of {sample.who}."
+def _who_else(samples: Sequence[Published], chosen: Allocation) -> tuple[str, ...]:
+    listed = [sample for sample in samples if chosen in sample.shares]
+    lines = [f"{share_in_words(sample.shares[chosen])} of {sample.who} chose as you did." for sample in listed]
+    if silent := [sample.who for sample in samples if chosen not in sample.shares]:
+        lines.append(f"Your choice is not among the published answers of {' or '.join(silent)}.")
+    return tuple(lines)
 
 
 def _amount(resources: Sequence[Resource], *, larger: bool) -> str:

@@ -71,7 +71,7 @@ PLAY_WORDS = {
     "put_down": "Put down",
     "done": "I am done",
     "finish_now": "Finish now?",
-    "queued": "Deliveries that you chose, and that are not yet made: {count}",
+    "queued": "Deliveries still waiting: {count}",
     "finish": "Finish",
     "finish_after": "Deliver them first",
     "finish_without": "Stop now",

@@ -17,6 +17,8 @@ DESKTOP = {"viewport": {"width": 900, "height": 520}}
 UPRIGHT = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 SIDEWAYS = {"width": 780, "height": 340}
 NO_WEBGL = "HTMLCanvasElement.prototype.getContext = () => null"
+# Without a GPU the triangles take most of a test's time. This is for tests that look at no pixel of the court.
+UNDRAWN = "WebGLRenderingContext.prototype.drawElements = () => {};"
 COUNT_FRAMES = """
     window.drawn = 0;
     const clear = WebGLRenderingContext.prototype.clear;

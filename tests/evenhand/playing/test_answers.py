@@ -36,6 +36,8 @@ def test_it_says_how_many_real_people_chose_the_same_and_no_more_than_is_known()
     )
     assert [line.split(" of ")[0] for line in answer_of(choice("bonus-by-luck", Bo=6)).others] == ["Under 1%", "None"]
     assert "not among the published" in answer_of(choice("herreiner-puppe-2", Ann="A + B + C + D")).others[0]
+    (unlisted,) = answer_of(choice("bonus-by-luck", Ann=1)).others
+    assert unlisted.endswith("answers of 333 adults in the United States or 333 adults in Norway.")
     assert "no answers of real people" in answer_of(choice("flute", Bob="flute")).sources
     assert share_in_words(0.996) == "Over 99%"
 

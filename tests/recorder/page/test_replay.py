@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from chromium import COUNT_FRAMES, NO_WEBGL, UPRIGHT, browser, opened, screenshot, violations  # noqa: F401
+from chromium import COUNT_FRAMES, NO_WEBGL, UNDRAWN, UPRIGHT, browser, opened, screenshot, violations  # noqa: F401
 from PIL import Image
 from playwright.sync_api import expect
 from seeing import changed, hat_colour, lab, staged
@@ -25,6 +25,10 @@ from recorder.page.replay import replay_page
 # ruff: noqa: F811
 SIZE = (640, 360)
 SMALL = {"width": 320, "height": 320}
+
+
+def contents_of(page):
+    return gzip.decompress(base64.b64decode(re.search('text/plain">([^<]*)', page)[1])).decode()
 
 
 def ready(opened, path, fragment="", script="", **device):
@@ -124,11 +128,12 @@ def test_a_replay_works_inside_the_html_of_a_notebook(opened):
     expect(frame.locator(".got .ball")).to_have_count(1)
 
 
-@pytest.mark.parametrize(("level", "plan", "speed"), [("bonus-by-luck", {"Ann": 6}, "2"), ("2-receivers", "none", "1")])
-def test_a_replay_that_starts_by_itself_hurries_where_time_does_not_matter(opened, level, plan, speed):
-    page = replay_page([evenhand.run(level, plan)], ["Ann"], Options(kind=".html", draft=True), autoplay=True)
-    Path("run.html").write_text(page.html, "utf-8")
-    expect(ready(opened, "run.html", "#t=0", viewport=SMALL).locator("#speed")).to_have_value(speed)
+def test_a_replay_that_starts_by_itself_hurries_where_time_does_not_matter(opened):
+    timeless, timed = evenhand.run("flute", {"Bob": "flute"}), evenhand.run("2-receivers", lambda now: None)
+    pages = [replay_page([log], ["A"], Options(kind=".html", draft=True), autoplay=True) for log in (timeless, timed)]
+    assert [json.loads(contents_of(page.html))["speed"] for page in pages] == [2, 1]
+    Path("run.html").write_text(pages[0].html, "utf-8")
+    expect(ready(opened, "run.html", "#t=0", UNDRAWN, viewport=SMALL).locator("#speed")).to_have_value("2")
 
 
 def test_a_run_of_no_length_and_a_browser_without_webgl(opened):
@@ -140,7 +145,7 @@ def test_a_run_of_no_length_and_a_browser_without_webgl(opened):
 def test_the_command_writes_a_small_page_and_a_plain_one_names_no_strategy(cli):
     assert cli("record", "5-receivers", "neediest-first", "-o", "run.html", "--plain").returncode == 0
     page = Path("run.html").read_text("utf-8")
-    contents = gzip.decompress(base64.b64decode(re.search('text/plain">([^<]*)', page)[1])).decode()
+    contents = contents_of(page)
     assert len(page) < 2e6 and len(json.loads(contents)["runs"]) == 1 and "neediest" not in page + contents
 
 
