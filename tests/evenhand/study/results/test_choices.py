@@ -50,7 +50,7 @@ def analysis_of(study):
     return Analysis(read_findings(study, (), simulated=False), 0)
 
 
-def test_two_conditions_with_equal_scores_and_opposite_choices_differ_in_the_first_sentence():
+def test_two_conditions_with_equal_scores_and_opposite_choices_differ_in_the_first_sentence(undrawn):
     study, warnings = study_of({"need": [("need-or-merit", ALL_TO_BO)], "merit": [("need-or-merit", TWO_TO_ANN)]}), []
     evenhand.report_study(study, "r.html", on_warning=warnings.append)
     first = analysis_of(study).headline().partition("). ")[0].partition("\n")[0]

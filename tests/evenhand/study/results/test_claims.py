@@ -198,8 +198,7 @@ def awkward():
         ),
     ],
 )
-def test_every_caveat_reaches_python_and_standard_error_in_every_format(awkward, command, call, caveats, monkeypatch):
-    monkeypatch.setattr("evenhand.preferences.rehearsal._REHEARSALS", 10)
+def test_every_caveat_reaches_python_and_standard_error_in_every_format(awkward, command, call, caveats):
     warnings, inputs = [], [word for word in command.split()[2:] if not word.startswith("-")]
     if "study" in inputs:
         study_of("3-receivers")
@@ -215,7 +214,6 @@ def test_every_note_of_the_report_reaches_python_and_standard_error(findings, mo
     monkeypatch.setattr(
         "evenhand.reports.page.Destination.write", lambda _, title, lead, parts, *a: written.extend(parts)
     )
-    monkeypatch.setattr("evenhand.preferences.rehearsal._REHEARSALS", 10)
     evenhand.simulate_study("study", "gc", votes_per_pair=1)
     evenhand.report_study("study", figures="figures", on_warning=warnings.append)
     notes = {note for section in written for note in section.notes}

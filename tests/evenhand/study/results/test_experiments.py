@@ -156,7 +156,7 @@ def test_the_researchers_page_gets_the_reports_figures(experiment):
     assert board.meanings.keys() >= reported.keys() and board.totals([]) == []
 
 
-def test_a_study_with_play_and_no_videos_has_an_export_and_a_report():
+def test_a_study_with_play_and_no_videos_has_an_export_and_a_report(undrawn):
     path = Path(study_of(), SETTINGS)
     path.write_text(PLAY + re.sub(r"(?ms)^\[play\].*?(?=^\[)", "", path.read_text(encoding="utf-8")), encoding="utf-8")
     warnings = []
@@ -188,8 +188,7 @@ def test_columns_that_the_researcher_added_stay_with_their_rows(experiment):
     assert not list(Path("out/logs").glob("p1-*")) and len(list(Path("out/logs").iterdir())) == 31
 
 
-def test_a_deleted_participant_leaves_the_export_and_the_figures_also_after_a_rehearsal(experiment, write, monkeypatch):
-    monkeypatch.setattr("evenhand.reports.drawing._files", lambda *_: dict.fromkeys((".svg", ".pdf"), bytes))
+def test_a_deleted_participant_leaves_the_export_and_the_figures_also_after_a_rehearsal(experiment, write, undrawn):
     simulate_study(experiment, "gc", votes_per_pair=1)
     export_study(experiment, "out")
     report_study(experiment, figures="figures")
@@ -226,6 +225,7 @@ def test_each_condition_is_simulated_by_its_own_metric(arms):
     assert len({person["participant"] for person in people}) == len(people) == 60
 
 
+@pytest.mark.usefixtures("all_rehearsals")
 def test_the_contrast_succeeds_four_times_in_five_with_the_participants_that_it_was_said_to_need(arms, monkeypatch):
     made = []
     monkeypatch.setattr("evenhand.study.results.simulation.save_simulation", lambda _, votes: made.extend(votes.votes))

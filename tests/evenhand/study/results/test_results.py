@@ -72,7 +72,7 @@ def test_simulated_votes_follow_the_protocol_and_the_metric(study):
     assert read_votes(read_study(study)) == []
 
 
-def test_the_forecast_is_what_rehearsals_then_give(study, monkeypatch):
+def test_the_forecast_is_what_rehearsals_then_give(study, all_rehearsals, monkeypatch):
     forecast, outcomes = simulate_study(study, "min", noise=2)[1], []
     monkeypatch.setattr("evenhand.preferences.rehearsal._REHEARSALS", 1)
     made = read_study(study)
@@ -209,7 +209,7 @@ def test_the_report_of_a_rehearsal_has_both_tables_and_says_simulated_everywhere
     assert all("simulated" in plot.name and all(row["simulated"] for row in plot.data) for plot in plots)
 
 
-def test_the_report_of_two_votes_says_that_they_are_too_few_and_who_cast_them(answered):
+def test_the_report_of_two_votes_says_that_they_are_too_few_and_who_cast_them(answered, undrawn):
     Path(answered, "videos").mkdir()
     Path(answered, "videos/v00.mp4").write_bytes(b"another video")
     result = CliRunner().invoke(app, ["study", "report", answered, "-o", "r.html"])
