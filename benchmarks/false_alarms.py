@@ -242,7 +242,8 @@ def _of_play(rng: Rng) -> Alarms:
         for number, ann in enumerate(rng.choice(6, 15, p=[0.15, 0.03, 0.7, 0.03, 0.06, 0.03]))
     ]
     found = differences(between_conditions(Crowd(entries)), ["gc"], seed=int(rng.integers(2**32)), shuffles=_SHUFFLES)
-    return {"the report's headline on who got what": clearest(each.test for each in found) is not None}
+    tests = [each.test for each in found if not each.moves_with_the_story]
+    return {"the report's headline on who got what": clearest(tests) is not None}
 
 
 def _of_pairs(rng: Rng, count: int, tied: float, values: int) -> Alarms:
