@@ -20,6 +20,7 @@ MOST_CONDITIONS = 16
 _FEW = 5  # people
 _SHUFFLES_PER_TEST = 1_100  # so that Holm's p can be under 0.001
 _MOST_SHUFFLES = 200_000
+_TOKEN_SHUFFLES = 50  # where only the means and the interval are needed
 
 
 class Side(NamedTuple):
@@ -90,10 +91,14 @@ def differences(
         values |= _scores(entries, metrics)
         in_b = np.arange(len(entries)) >= len(a.tally.entries)
         places = {a.name: np.flatnonzero(~in_b), b.name: np.flatnonzero(in_b)}
-        tests = contrasts(values, _participants(entries), places, seed=seed, shuffles=shuffles, most_shuffles=most)
         tallies = (a.tally,) if a.tally.level is b.tally.level else (a.tally, b.tally)
-        ps: dict[bytes, float] = {}  # with two receivers, one's share says all about the other's: they get one p
-        found += [Difference(tallies, replace(t, p=ps.setdefault(_pattern(values[t.metric]), t.p))) for t in tests]
+        people, ps = _participants(entries), dict[bytes, float]()
+        for name, column in values.items():
+            # With two receivers, one's share says all about the other's. They get one p, which is worked out once.
+            pattern = _pattern(column)
+            least, limit = (_TOKEN_SHUFFLES, 0) if pattern in ps else (shuffles, most)
+            for test in contrasts({name: column}, people, places, seed=seed, shuffles=least, most_shuffles=limit):
+                found.append(Difference(tallies, replace(test, p=ps.setdefault(pattern, test.p))))
         if progress:
             progress(done, len(pairs))
     raised = cast(list[float], holm([each.test.p for each in found]))

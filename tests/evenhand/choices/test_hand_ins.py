@@ -18,6 +18,9 @@ from evenhand.cli import app
 from evenhand.names import zips
 from recorder.log import as_json
 
+SMALL = evenhand.Level(receivers=[{"group": "red", "satisfaction": 0.2}] * 2, resources=[{"value": 0.5, "count": 2}])
+"""Its report has no plot, and so is written at once."""
+
 
 def run_of(player, seed, attempt=1, level="3-receivers", strategy="random", **keys):
     log = evenhand.run(level, strategy, seed=seed)
@@ -115,9 +118,9 @@ def test_limits_count_what_is_unpacked_also_in_inner_zip_files(write, monkeypatc
 
 
 def test_the_page_has_the_reasons_as_text_and_says_who_did_best():
-    run_of("Ann", 0, strategy="neediest-first", answer="<b>Need</b> first").save("class/a.json")
-    run_of("Bo", 0, strategy="none").save("class/b.json")
-    run_of("Cy", 0, strategy="neediest-first").save("class/c.json")
+    run_of("Ann", 0, level=SMALL, strategy="neediest-first", answer="<b>Need</b> first").save("class/a.json")
+    run_of("Bo", 0, level=SMALL, strategy="none").save("class/b.json")
+    run_of("Cy", 0, level=SMALL, strategy="neediest-first").save("class/c.json")
     rows, *_ = scored(out="class.html")
     text = " ".join(Page("class.html").text.split())
     assert f"worst-off {rows[0]['min']:.3f} Ann and Cy" in text and "Ann <b>Need</b> first" in text

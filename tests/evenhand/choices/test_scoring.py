@@ -87,22 +87,28 @@ def test_the_report_counts_allocations_and_shares(folder):
     assert scores.plots[1].data[-1] == {"of": "the value given", "group": "blue", "share": pytest.approx(0.4 / 5.4)}
 
 
-def test_a_bad_log_is_named_and_duplicates_and_namesakes_are_flagged(folder, write):
+def test_a_bad_log_is_named_and_duplicates_and_namesakes_are_flagged(write):
+    pair = [{"group": "red", "satisfaction": 0}] * 2
+    folder, small = Path("class"), evenhand.Level(receivers=pair, resources=[{"value": 0.5}])
+    for player, attempt in (("pupilA", 1), ("pupilA", 2), ("pupilB", 1)):
+        hand_in(player, attempt, "random", small)
     write("class/pupilC.json", "{")
     write("class/pupilB-copy.json", (folder / "pupilB-1.json").read_bytes())
-    pair = [{"group": "red", "satisfaction": 0}] * 2
-    hand_in("pupilD", 1, "random", evenhand.Level(name=LEVEL.name, receivers=pair, resources=[{"value": 0.5}]))
+    hand_in("pupilD", 1, "random", dataclasses.replace(small, decay=0))
     result = score(folder, "-o", "class.html", "--format", "json")
     assert (result.exit_code, len(json.loads(result.stdout))) == (1, 5)
     for text in (result.stderr, Page("class.html").text):
         assert "pupilC.json" in text and "are duplicates" in text and "2 different levels" in text
     assert "4 runs of 2 levels" in text
 
-    result = score(folder, "-o", "class.html", "--figures", "figs", "--anonymous", "--format", "csv")
-    shown = (
-        result.stdout
-        + result.stderr
-        + Page("class.html").text
-        + "".join(path.read_text() for path in Path("figs").glob("*.[cs][sv][vg]"))
-    )
+    result = score(folder, "-o", "class.html", "--anonymous", "--format", "csv")
+    shown = result.stdout + result.stderr + Page("class.html").text
     assert "pupil" not in shown and "player 3" in shown and "player 4" not in shown
+
+
+def test_anonymous_figures_name_nobody():
+    pair = [{"group": "red", "satisfaction": 0}, {"group": "red", "satisfaction": 0.1}]
+    hand_in("pupil", 1, "random", evenhand.Level(receivers=pair, resources=[{"value": v} for v in (0.1, 0.2, 0.5)]))
+    evenhand.score_logs("class", figures="figs", anonymous=True)
+    shown = "".join(path.read_text(encoding="utf-8") for path in Path("figs").glob("*.[cs][sv][vg]"))
+    assert "pupil" not in shown and "player 1" in shown
