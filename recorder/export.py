@@ -34,8 +34,8 @@ def export(
 
             draft.write_bytes(replay_page(logs, labels, options, progress).html.encode())
         elif options.kind == ".png":
-            from recorder.pictures import picture_of
+            from recorder.pictures import image_of
 
-            picture_of(logs, labels, options).save(draft, "PNG")
+            image_of(logs, labels, options).save(draft, "PNG")
         else:
             record_video(logs, labels, draft, options, frames, crew, progress or (lambda done, total: None))

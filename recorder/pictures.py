@@ -13,7 +13,7 @@ from recorder.reel import reel_of
 from recorder.storyboard import storyboard
 
 
-def picture_of(logs: Sequence[Log], labels: Sequence[str], options: Options) -> Image.Image:
+def image_of(logs: Sequence[Log], labels: Sequence[str], options: Options) -> Image.Image:
     on_white = _drawn(logs, labels, options, WHITE)
     return _cut_out(on_white, _drawn(logs, labels, options, (0, 0, 0))) if options.bare else on_white
 

@@ -41,7 +41,8 @@ def looks_of(level: Level) -> dict[str, Look]:
     looks = {}
     for resource in level.resources:
         sort, worths = sort_of(resource) or "", tuple(receiver.worth_of(resource) for receiver in level.receivers)
-        label = f"{sort} {resource.value:.3g}".strip() if set(worths) == {resource.value} else sort
+        value = f"{resource.value:.3g}"
+        label = sort if set(worths) != {resource.value} else f"{sort} +{value}" if sort else value
         looks[resource.name] = Look(patterns.get(sort, 0), largest * math.sqrt(resource.value), label, worths)
     return looks
 
