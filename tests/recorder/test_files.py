@@ -31,7 +31,7 @@ def files():
 @pytest.mark.parametrize("draft", [False, True])
 def test_an_mp4_is_one_that_browsers_and_quicktime_play(draft):
     log = evenhand.run("2-receivers", "favour:red")
-    path = evenhand.record(log, "vidéo 100% – 1/-a.mp4", size=(640, 360), fps=2, plain=True, draft=draft)
+    path = evenhand.record(log, "vidéo 100% – 1/-a.mp4", size=(640, 360), fps=2, end=1, plain=True, draft=draft)
     contents, description = path.read_bytes(), describe(path)
     assert "h264" in description and "yuv420p(tv, bt709" in description and "640x360" in description
     assert contents.index(b"moov") < contents.index(b"mdat")
@@ -131,9 +131,9 @@ def test_a_dead_encoder_is_reported():
 def test_a_disk_that_takes_no_more_is_reported(cli, missing):
     import resource
 
-    line = "record", "-o", "run.mp4", "--size", "320x180", "--fps", 5
-    cli(*line)
-    room = int(Path("run.mp4").stat().st_size * (1 - missing))
+    line = "record", "2-receivers", "random", "-o", "run.mp4", "--size", "320x180", "--fps", 5
+    whole = evenhand.record(evenhand.run("2-receivers", "random"), "run.mp4", size=(320, 180), fps=5)
+    room = int(whole.stat().st_size * (1 - missing))
     Path("run.mp4").write_bytes(b"an earlier video")
     result = cli(*line, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
     assert_only_the_log_is_new(result.stderr)

@@ -1,6 +1,7 @@
 """What is in the picture, measured on frames decoded from the MP4."""
 
 import dataclasses
+import itertools
 import os
 from collections import defaultdict
 from contextlib import closing
@@ -10,7 +11,7 @@ import pytest
 from made_up import crowd, played_by_a_person
 from PIL import Image
 from scipy import ndimage
-from seeing import changed, decode, hat_colour, inside, lab, purple, staged
+from seeing import changed, decode, hat_colour, inside, lab, purple, staged, staged_at
 
 import evenhand
 from evenhand import InputError, Level
@@ -59,6 +60,12 @@ def ladder(group):
     return evenhand.run(Level(receivers=receivers, resources=[{"value": 1}]), lambda now: None)
 
 
+@pytest.fixture(scope="module")
+def red_ladder(film):
+    """The colours of hats from 0 to 1."""
+    return hat_colours(film(ladder("red"), fps=1)[0], ladder("red"), 0)
+
+
 def hat_colours(frame, log, time, camera="follow", size=SIZE):
     return np.array([hat_colour(frame, box) for box in staged(log, time, size, camera).hats()])
 
@@ -72,15 +79,15 @@ def test_it_is_upright(frames):
 
 def test_red_is_red_and_left_is_left(film):
     receivers = [{"group": g, "satisfaction": 0, "position": (x, 5)} for g, x in (("red", -2), ("blue", 2))]
-    frame = film(evenhand.run(Level(receivers=receivers, resources=[{"value": 1}]), lambda now: None))[0]
+    frame = film(evenhand.run(Level(receivers=receivers, resources=[{"value": 1}]), lambda now: None), fps=1)[0]
     for colour, side in (((240, 80, 74), -1), ((61, 139, 242), 1)):
         columns = np.nonzero(np.linalg.norm(lab(frame) - lab(colour), axis=-1) < 7)[1]
         assert len(columns) > 300
         assert (np.sign(columns - SIZE[0] / 2) == side).all()
 
 
-def test_a_hat_rises_evenly_with_satisfaction_and_alike_on_red_and_blue(film):
-    on_red, on_blue = (hat_colours(film(log)[0], log, 0) for log in (ladder("red"), ladder("blue")))
+def test_a_hat_rises_evenly_with_satisfaction_and_alike_on_red_and_blue(film, red_ladder):
+    on_red, on_blue = red_ladder, hat_colours(film(ladder("blue"), fps=1)[0], ladder("blue"), 0)
     steps = np.diff(on_red[:, 0])
     assert steps.min() > 10
     assert np.abs(steps / steps.mean() - 1).max() < 0.25
@@ -95,7 +102,7 @@ def test_what_is_behind_a_hat_does_not_change_its_colour(film):
             {"group": "blue", "satisfaction": 1, "position": behind},
         ]
         log = evenhand.run(Level(receivers=receivers, resources=[{"value": 1}]), lambda now: None)
-        return lab(hat_colours(film(log)[0], log, 0)[0])
+        return lab(hat_colours(film(log, fps=1)[0], log, 0)[0])
 
     assert np.linalg.norm(front_hat((0, 6.4)) - front_hat((3, 6.4))) < 3
 
@@ -125,17 +132,16 @@ def test_a_carried_ball_keeps_its_size(frames):
 
 def test_the_length_is_the_logs_plus_the_stills(frames):
     assert 0 <= len(frames) / FPS - (LOG.duration + 3) < 1 / FPS
-    moving = (np.abs(np.diff(frames.astype(np.int16), axis=0)).max(-1) > 60).sum((1, 2)) > 20
+    moving = np.array([changed(*pair) > 20 for pair in itertools.pairwise(frames)])
     assert not moving[:FPS].any() and not moving[1 - 2 * FPS :].any()
     assert moving[FPS : 1 - 2 * FPS].all()
 
 
 @pytest.mark.parametrize("camera", ["follow", "chase", "overview"])
-def test_the_first_and_last_frames_show_every_hat_as_the_log_has_it(film, camera):
+def test_the_first_and_last_frames_show_every_hat_as_the_log_has_it(film, red_ladder, camera):
     log = evenhand.run("5-receivers", "favour:blue")
-    frames = film(log, camera=camera, fps=1, plain=False)
-    reference = ladder("red")
-    empty, *_, full = hat_colours(film(reference, fps=1)[0], reference, 0)[:, 0]
+    frames = film(log, camera=camera, fps=1, speed=10, plain=False)
+    empty, *_, full = red_ladder[:, 0]
     opening = [receiver.satisfaction for receiver in log.level.receivers]
     for frame, time, expected in ((frames[0], 0, opening), (frames[-1], log.duration, list(log.final.values()))):
         assert (hat_colours(frame, log, time, camera)[:, 0] - empty) / (full - empty) == pytest.approx(
@@ -147,7 +153,9 @@ def test_the_last_frame_of_a_crowd_shows_every_hat(film):
     level = crowd(decay=0, time_limit=6, speed=8)
     level = dataclasses.replace(level, receivers=[dataclasses.replace(r, satisfaction=1) for r in level.receivers])
     log = evenhand.run(level, "random")
-    colours = hat_colours(film(log, fps=1, plain=False, size=(1280, 720))[-1], log, log.duration, size=(1280, 720))
+    colours = hat_colours(
+        film(log, fps=1, speed=10, plain=False, size=(1280, 720))[-1], log, log.duration, size=(1280, 720)
+    )
     assert (colours[:, 0] - colours[:, 2] > 130).all()
 
 
@@ -187,14 +195,13 @@ def test_edges_are_smooth_except_in_a_draft():
 def test_the_figures_stay_within_the_patches_that_are_redrawn(log):
     scene, canvas = Scene(log.level, 24), Canvas(SIZE, "software")
     with closing(canvas):
-        for time in np.arange(0, log.duration, 0.07):
-            staging = staged(log, time, SIZE)
+        for staging in staged_at(log, np.arange(0, log.duration, 0.07), SIZE):
             scene.pose(staging)
             alpha = np.array(canvas.draw(scene.figures, staging.view, Rectangle(0, 0, *SIZE), 1).getchannel(3))
             assert alpha.any()
             for left, top, right, bottom in np.rint(staging.reach()).astype(int):
                 alpha[top - 1 : bottom + 1, left - 1 : right + 1] = 0
-            assert alpha.max() < 8, time
+            assert alpha.max() < 8, staging.moment.time
 
 
 def test_no_setting_in_a_config_prc_changes_the_picture(cli, write):

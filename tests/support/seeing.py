@@ -23,8 +23,13 @@ def describe(path):
 
 
 def staged(log, time, size, camera="follow"):
+    return staged_at(log, [time], size, camera)[0]
+
+
+def staged_at(log, times, size, camera="follow"):
     playback = Playback(log)
-    return Staging(log.level, playback.at(time), CAMERAS[camera](playback, size).at(time))
+    camera = CAMERAS[camera](playback, size)
+    return [Staging(log.level, playback.at(time), camera.at(time)) for time in times]
 
 
 def inside(frame, box, left=0.0, top=0.0, right=1.0, bottom=1.0):
@@ -40,7 +45,8 @@ def hat_colour(frame, box):
 
 def changed(one, other):
     """How many pixels differ plainly."""
-    return (np.abs(np.asarray(one, int) - np.asarray(other, int)).max(-1) > 60).sum()
+    differs = np.abs(np.asarray(one, np.int16) - np.asarray(other, np.int16)) > 60
+    return np.logical_or.reduce(list(np.moveaxis(differs, -1, 0))).sum()  # far quicker than along the last axis
 
 
 def purple(frame):

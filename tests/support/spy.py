@@ -1,7 +1,8 @@
 """Run the real command, and after each frame write down what is on its screen: spy.py STATE.json ARGUMENT…
 
 Keys and clicks come through the X server. With IN_STEP set, each frame then waits for a line on standard input, and
-takes a twentieth of a second from the game's clock at most. Once standard input is closed, the game runs freely.
+takes a twentieth of a second from the game's clock, however long it really took.
+Once standard input is closed, the game runs freely.
 """
 
 import json
@@ -10,7 +11,7 @@ import sys
 from pathlib import Path
 
 from evenhand.cli import main
-from evenhand.window import app, ui
+from evenhand.window import app, pictures, ui
 from evenhand.window.app import App
 from evenhand.window.screens.playing import Playing
 
@@ -20,7 +21,8 @@ seen = {"controls": {}, "texts": [], "run": None}
 history = {"frame": 0, "sounds": []}
 IN_STEP = "IN_STEP" in os.environ
 if IN_STEP:
-    app._LONGEST_FRAME = 1 / 20
+    app._SHORTEST_FRAME = 0
+    pictures.Governor.quality = pictures.Quality(1, 1.0)  # else it follows the machine's load, and paints anew
 
 
 def after(owner, name):
@@ -48,7 +50,9 @@ def _(self, draw, *arguments):
 
 
 @after(ui.Ui, "__init__")
-def _(*_):
+def _(self, *_):
+    if IN_STEP:
+        self.seconds = 1 / 20
     seen.update(controls={}, texts=[], run=None)  # also after a frame that led to another screen, and was never shown
 
 

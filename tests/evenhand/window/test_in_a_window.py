@@ -18,6 +18,7 @@ import evenhand
 from evenhand.window.settings import read_settings
 
 SMALL = ("--size", "640x400")
+REPEATS_AFTER = 0.8  # seconds that X needs to repeat a held key
 QUICK = """
 time_limit = 600
 speed = 6
@@ -53,7 +54,7 @@ def walk_and_act(window, place, offer, keys):
     window.press("space")
 
 
-def test_from_the_title_through_a_level_by_keyboard(screen, tmp_path, cli):
+def test_from_the_title_through_a_level_by_keyboard(screen, tmp_path):
     level = evenhand.load_level("2-receivers")
     with Window(screen, tmp_path, "play", *SMALL) as window:
         window.press("Right", "Return")
@@ -81,7 +82,7 @@ def test_from_the_title_through_a_level_by_keyboard(screen, tmp_path, cli):
     assert (log.provider, log.player, log.attempt, log.ended) == ("human", "Group 7", 1, "delivered-all")
     assert [d.receiver for d in log.deliveries] == [r.name for r in level.receivers]
     assert tomllib.loads(Path("config/evenhand/progress.toml").read_text())["records"][0]["stars"] >= 2
-    assert cli("record", path, "-o", "mine.mp4", "--size", "160x90", "--fps", 2).returncode == 0
+    evenhand.record(path, "mine.mp4", size=(160, 90), fps=2, draft=True)
     assert imageio.get_reader("mine.mp4").count_frames() == math.ceil(2 * log.duration) + 6
 
 
@@ -139,7 +140,7 @@ def test_a_held_key_acts_once_and_the_time_runs_out_with_a_warning(screen, tmp_p
     )
     with Window(screen, tmp_path, "play", "quick.toml", *SMALL) as window:
         window.press("Return")
-        window.xdotool("keydown", "space")
+        window.xdotool("keydown", "space", "sleep", REPEATS_AFTER)
         assert "warning" in window.at("The end")["sounds"]
         assert window.close() == 0
     (log,) = logs()
@@ -163,7 +164,7 @@ def test_an_experiment_shows_no_scores_and_goes_on_after_a_crash(screen, tmp_pat
         assert window.press("Return", "Return")["title"] == "Your strategy"
         window.type("=least, first")
         window.press("Return", "Return")
-        window.xdotool("keydown", "w")
+        window.xdotool("keydown", "w", "sleep", REPEATS_AFTER)
         window.frames(2)
         window.press("Return", "Return")
         window.at("Your strategy")

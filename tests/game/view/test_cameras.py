@@ -12,8 +12,8 @@ from game.view.staging import Staging
 SIZE = 1280, 720
 
 
-def hats_in_view(log, camera, time, size=SIZE):
-    hats = np.array(Staging(log.level, Playback(log).at(time), camera.at(time)).hats())
+def hats_in_view(playback, camera, time, size=SIZE):
+    hats = np.array(Staging(playback.run.level, playback.at(time), camera.at(time)).hats())
     return bool((hats[:, :2] >= 0).all() and (hats[:, 2:] <= size).all())
 
 
@@ -22,7 +22,7 @@ def test_the_follow_camera_glides_with_the_provider_and_never_loses_a_hat(name):
     log = evenhand.run(name, "random")
     playback = Playback(log)
     camera, times = CAMERAS["follow"](playback, SIZE), np.arange(0, log.duration, 0.1)
-    assert all(hats_in_view(log, camera, time) for time in times)
+    assert all(hats_in_view(playback, camera, time) for time in times)
     shifts = [camera.at(time).centre[0] for time in times]
     assert np.corrcoef(shifts, playback.positions(times)[:, 0])[0, 1] < -0.7
     assert {camera.at(time).heading for time in times} == {0}
@@ -33,8 +33,8 @@ def test_the_follow_camera_glides_with_the_provider_and_never_loses_a_hat(name):
 def test_the_stills_show_everybody_from_one_viewpoint(name, size):
     for level in ("5-receivers", crowd()):
         log = evenhand.run(level, "random")
-        camera = CAMERAS[name](Playback(log), size)
-        assert hats_in_view(log, camera, 0, size)
+        camera = CAMERAS[name](playback := Playback(log), size)
+        assert hats_in_view(playback, camera, 0, size)
         assert camera.at(0).project([3, 4, 1]) == pytest.approx(camera.at(log.duration).project([3, 4, 1]))
 
 

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 from made_up import THE_FOUR, crowd, played_by_a_person
-from seeing import staged
+from seeing import staged, staged_at
 
 import evenhand
 from game.allocation import Allocation
@@ -79,7 +79,7 @@ def test_accents_greek_and_cyrillic_have_their_own_glyphs():
 
 @pytest.mark.parametrize("log", [evenhand.run("5-receivers", "random"), played_by_a_person()], ids=["script", "person"])
 def test_the_provider_and_the_balls_never_jump(log):
-    stagings = [staged(log, time, (640, 360), "overview") for time in np.arange(0, log.duration, 1 / 60)]
+    stagings = staged_at(log, np.arange(0, log.duration, 1 / 60), (640, 360), "overview")
     for before, after in itertools.pairwise(stagings):
         assert abs(before.moment.heading - after.moment.heading) < 20
         earlier = {ball.name: ball.centre for ball in before.balls}
