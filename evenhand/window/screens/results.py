@@ -11,6 +11,7 @@ from typing import cast
 from evenhand.playing.answer import Answer, PlanToWatch
 from evenhand.playing.judging import Possibilities
 from evenhand.playing.results import Results, Verdict, results_of, verdict_on
+from evenhand.playing.words import say
 from evenhand.window import art
 from evenhand.window.app import App
 from evenhand.window.screens.portrait import PORTRAIT
@@ -106,7 +107,7 @@ def _choice(ui: Ui, log: Log, answer: Answer, room: Rect) -> None:
         if words
     ]
     tall = room.height - 50 - sum(image.height / ui.unit + gap for image, gap in lines)
-    ui.heading("What you gave", room.x, room.y)
+    ui.heading("What you gave", room.x, room.y, say("bars"))
     picture = ui.picture("mine", partial(picture_of, log, room.width, height=max(tall, 40)))
     y = ui.put(picture, room.x, room.y + 36).bottom + 14
     for image, gap in lines:
@@ -175,10 +176,10 @@ def _scores(ui: Ui, shown: Results, room: Rect) -> None:
         ui.text(score.name, x + 64, y - 12, 17, bold=True)
         ui.text(score.meaning, x + 64, y + 9, 16, width=room.width - 64)
     y = ui.text(shown.remark, x, y + 44, 16, MUTED, width=room.width, lines=2).bottom + 14
-    opinions = [receiver for receiver in shown.receivers if receiver.opinion]
-    for receiver in ui.paged("receivers", opinions, max(int((room.bottom - y) / 26), 1), room._replace(y=y - 30)):
+    most = max(int((room.bottom - y) / 26), 1)
+    for receiver in ui.paged("receivers", shown.receivers, most, room._replace(y=y - 30)):
         ui.text(receiver.name, x, y, 16, bold=True, width=96)
-        ui.text(receiver.opinion.replace("\n", ", and "), x + 104, y, 16, width=room.width - 104)
+        ui.text(receiver.opinion, x + 104, y, 16, width=room.width - 104)
         y += 26
 
 

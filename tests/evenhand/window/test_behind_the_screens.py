@@ -5,6 +5,7 @@ import sys
 import wave
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,9 +17,11 @@ from evenhand.playing.judging import possibilities_of
 from evenhand.playing.keeping import FirstChoices, Shelf
 from evenhand.window.governor import Governor
 from evenhand.window.scorebook import Scorebook
+from evenhand.window.screens.promise_cards import _tail
 from evenhand.window.settings import Settings, config_folder, read_settings
 from evenhand.window.trials import Trials
 from game.view.lettering import text_width, wrapped
+from game.view.viewpoint import Box
 from levels.files import DILEMMAS, THE_FOUR
 
 
@@ -181,3 +184,13 @@ def test_first_choices_outlast_the_session_and_the_folder_and_include_older_logs
     assert [log.deliveries[0].receiver for log in firsts.of("p1")] == ["Ann", "Bob"]
     elsewhere = FirstChoices(Shelf(Path("other"), lambda path: None))
     assert [log.deliveries[0].receiver for log in elsewhere.of("P1")] == ["Bob"] and not elsewhere.of("P")
+
+
+@pytest.mark.parametrize("card", [Box(60, 200, 140, 240), Box(0, 160, 40, 200), Box(160, 40, 240, 80)])
+def test_a_card_that_stands_away_from_its_receiver_points_at_their_feet(card):
+    ui, body = SimpleNamespace(unit=2, image=lambda draw, *arguments: draw(*arguments, 2)), Box(80, 60, 120, 100)
+    ((image, left, top, _),) = _tail(ui, card, body)
+    for share in (0.2, 0.9):
+        x, y = np.multiply(share, card.middle) + np.multiply(1 - share, (100, 100))
+        assert image.getpixel((round(x) - left, round(y) - top))[3] > 200
+    assert not _tail(ui, Box(60, 108, 140, 148), body)
