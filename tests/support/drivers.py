@@ -121,6 +121,7 @@ class Browser:
     def _on(self, element, command, address, **arguments):
         if element:
             (key,) = element.values()
+            self.value('arguments[0].scrollIntoView({block: "center"})', element)  # or a sticky footer may cover it
             self._send(command, f"POST element/{key}/{address}", id=key, **arguments)
         return element
 
