@@ -50,7 +50,8 @@ def test_results_stay_clean_when_a_strategy_prints(cli, write):
     write("loud.py", "print('loading')\ndef strategy(now):\n    print('thinking')\n")
     result = cli("run", "2-receivers", "loud.py", "--format", "json")
     scores = evenhand.score(evenhand.run("2-receivers", lambda now: None))
-    assert json.loads(result.stdout) == [{"log": None, "level": "2-receivers", "provider": "loud.py", **scores}]
+    row = {"log": None, "level": "2-receivers", "provider": "loud.py", **scores, "ended": "stopped", "delivered": 0}
+    assert json.loads(result.stdout) == [row]
     assert "thinking" in result.stderr
 
 
@@ -61,7 +62,7 @@ def test_a_bad_log_costs_only_its_row(cli, write):
     result = cli("score", "class", "--format", "csv")
     rows = list(csv.DictReader(io.StringIO(result.stdout)))
     assert (result.returncode, [row["level"] for row in rows]) == (1, THE_FOUR[:2])
-    assert list(rows[0]) == ["log", "level", "provider", *KEYS]
+    assert list(rows[0]) == ["log", "level", "provider", *KEYS, "ended", "delivered"]
     assert float(rows[0]["nh"]) == evenhand.score(rows[0]["log"])["nh"]
     assert "bad.json" in result.stderr
     assert cli("score", "class/bad.json").returncode == 2
@@ -204,7 +205,7 @@ def test_run_takes_further_metrics(write):
     line = ["run", "2-receivers", "none", "--metric", "mine.py:late", "--metric", "nash-welfare"]
     assert "30.000 Seconds taken" in " ".join(CliRunner().invoke(app, line).stdout.split())
     (row,) = json.loads(CliRunner().invoke(app, [*line, "--format", "json"]).stdout)
-    assert list(row)[-2:] == ["late", "nash-welfare"] and row["late"] == 30
+    assert list(row)[-4:] == ["late", "nash-welfare", "ended", "delivered"] and row["late"] == 30
 
 
 def test_a_new_log_waits_until_its_video_has_replaced_the_older_one(monkeypatch):
