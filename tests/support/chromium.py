@@ -17,8 +17,7 @@ DESKTOP = {"viewport": {"width": 900, "height": 520}}
 UPRIGHT = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 SIDEWAYS = {"width": 780, "height": 340}
 NO_WEBGL = "HTMLCanvasElement.prototype.getContext = () => null"
-# Without a GPU the triangles take most of a test's time. This is for tests that look at no pixel of the court.
-UNDRAWN = "WebGLRenderingContext.prototype.drawElements = () => {};"
+_UNDRAWN = "window.undrawn = WebGLRenderingContext.prototype.drawElements = () => {};"
 COUNT_FRAMES = """
     window.drawn = 0;
     const clear = WebGLRenderingContext.prototype.clear;
@@ -40,12 +39,15 @@ def browser():
 
 @pytest.fixture
 def opened(browser):
-    """Open an address. At the end, no page has had an error, broken its security policy or asked another server."""
+    """Open an address. At the end, no page has had an error, broken its security policy or asked another server.
+
+    Triangles are slow without a GPU, so WebGL draws them only for a test that asks for `pixels`.
+    """
     contexts, errors = [], []
 
-    def open_page(address, script="", **device):
+    def open_page(address, script="", *, pixels=False, **device):
         contexts.append(context := browser.new_context(**device))
-        context.add_init_script(script)
+        context.add_init_script(script if pixels else _UNDRAWN + script)
         context.set_default_timeout(60_000)
         ours = (urlsplit(address).netloc, "")
         context.on("weberror", lambda event: errors.append(event.error))
@@ -64,7 +66,8 @@ def opened(browser):
 def violations(page):
     """What axe finds, and whether the page is wider than its window."""
     page.wait_for_load_state()
-    page.evaluate(Axe().axe_script)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
     found = page.evaluate("axe.run({resultTypes: ['violations'], iframes: false, preload: false})")["violations"]
     too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
     return [(one["id"], one["nodes"][0]["html"]) for one in found] + (["too wide"] if too_wide else [])
@@ -77,4 +80,5 @@ def stop_the_clock(page):
 
 
 def screenshot(page):
+    assert not page.evaluate("'undrawn' in window"), "open the page with pixels=True"
     return np.array(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))

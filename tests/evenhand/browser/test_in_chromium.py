@@ -109,7 +109,7 @@ def test_a_whole_visit_on_a_phone_held_both_ways(opened):
 def test_a_run_by_keys_and_mouse_carries_on_through_every_kind_of_break(opened):
     owner = OnePlayer()
     with served(owner.site()) as address:
-        page = opened(address, OWN_CLOCK + COUNT_FRAMES, **DESKTOP)
+        page = opened(address, OWN_CLOCK + COUNT_FRAMES, pixels=True, **DESKTOP)
         button(page, "Start").click()
         button(page, "ball-2").click()
         pass_until(page, 200)

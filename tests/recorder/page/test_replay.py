@@ -1,6 +1,7 @@
 """A replay in one page."""
 
 import base64
+import functools
 import gzip
 import html
 import json
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from chromium import COUNT_FRAMES, NO_WEBGL, UNDRAWN, UPRIGHT, browser, opened, screenshot, violations  # noqa: F401
+from chromium import COUNT_FRAMES, NO_WEBGL, UPRIGHT, browser, opened, screenshot, violations  # noqa: F401
 from PIL import Image
 from playwright.sync_api import expect
 from seeing import changed, hat_colour, lab, staged
@@ -25,6 +26,13 @@ from recorder.page.replay import replay_page
 # ruff: noqa: F811
 SIZE = (640, 360)
 SMALL = {"width": 320, "height": 320}
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    """A page that shows one run so many times."""
+    folder, log = tmp_path_factory.mktemp("replays"), evenhand.run("2-receivers", "random")
+    return functools.cache(lambda runs: evenhand.record([log] * runs, folder / f"{runs}.html", draft=True))
 
 
 def contents_of(page):
@@ -43,7 +51,7 @@ def test_the_page_shows_what_the_picture_of_that_moment_shows(opened, camera, se
     looks = {"size": SIZE, "plain": True, "camera": camera}
     picture = np.array(Image.open(evenhand.record(log, "run.png", at=seconds, **looks)))
     viewport = {"width": SIZE[0], "height": SIZE[1] + 56}  # with the controls
-    page = ready(opened, evenhand.record(log, "run.html", **looks), f"#t={seconds}", viewport=viewport)
+    page = ready(opened, evenhand.record(log, "run.html", **looks), f"#t={seconds}", pixels=True, viewport=viewport)
     shown = screenshot(page)[: SIZE[1]]
     hats = [hat for hat in staged(log, seconds, SIZE, camera).hats() if min(hat) > 0 and hat.right < SIZE[0]]
     assert len(hats) == 5 or (hats and camera == "chase")
@@ -108,9 +116,8 @@ def test_twins_share_one_context_and_say_who_got_what(opened):
 
 
 @pytest.mark.parametrize(("runs", "given_back"), [(1, True), (1, False), (2, False)])
-def test_a_lost_context_pauses_the_replay_and_is_recovered(opened, runs, given_back):
-    out = evenhand.record([evenhand.run("2-receivers", "random")] * runs, "run.html", draft=True)
-    page = ready(opened, out, "#t=3", KEEP_CONTEXTS, viewport={"width": 480, "height": 320})
+def test_a_lost_context_pauses_the_replay_and_is_recovered(opened, recorded, runs, given_back):
+    page = ready(opened, recorded(runs), "#t=3", KEEP_CONTEXTS, pixels=True, viewport=SMALL)
     before = screenshot(page)
     page.evaluate("refused = true; (switcher = alive()[0].getExtension('WEBGL_lose_context')).loseContext()")
     expect(page.get_by_role("status")).to_contain_text("paused")
@@ -119,9 +126,9 @@ def test_a_lost_context_pauses_the_replay_and_is_recovered(opened, runs, given_b
     assert changed(screenshot(page), before) == 0
 
 
-def test_a_replay_works_inside_the_html_of_a_notebook(opened):
-    out = evenhand.record(evenhand.run("2-receivers", "random"), "run.html", draft=True)
-    cell = f'<iframe sandbox="allow-scripts" srcdoc="{html.escape(out.read_text("utf-8"))}" width="600"></iframe>'
+def test_a_replay_works_inside_the_html_of_a_notebook(opened, recorded):
+    page = html.escape(recorded(1).read_text("utf-8"))
+    cell = f'<iframe sandbox="allow-scripts" srcdoc="{page}" width="600"></iframe>'
     Path("notebook.html").write_text(cell, "utf-8")
     frame = opened(Path("notebook.html").absolute().as_uri(), offline=True).frame_locator("iframe")
     frame.get_by_role("button", name="Next delivery").click()
@@ -133,7 +140,7 @@ def test_a_replay_that_starts_by_itself_hurries_where_time_does_not_matter(opene
     pages = [replay_page([log], ["A"], Options(kind=".html", draft=True), autoplay=True) for log in (timeless, timed)]
     assert [json.loads(contents_of(page.html))["speed"] for page in pages] == [2, 1]
     Path("run.html").write_text(pages[0].html, "utf-8")
-    expect(ready(opened, "run.html", "#t=0", UNDRAWN, viewport=SMALL).locator("#speed")).to_have_value("2")
+    expect(ready(opened, "run.html", "#t=0", viewport=SMALL).locator("#speed")).to_have_value("2")
 
 
 def test_a_run_of_no_length_and_a_browser_without_webgl(opened):
