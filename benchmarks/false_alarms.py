@@ -22,7 +22,6 @@ from evenhand.choices.entries import Entry, entry_of
 from evenhand.preferences.agreement import (
     agreement,
     contests,
-    interval,
     normal_sign_flip_p,
     participants_p,
     reversals,
@@ -31,7 +30,7 @@ from evenhand.preferences.agreement import (
     verdicts_of,
 )
 from evenhand.preferences.contrast import Contrast, contrasts, tallied, welch_p
-from evenhand.preferences.learning import learn
+from evenhand.preferences.learning import HELD_OUT_TRIES, learn
 from evenhand.preferences.scaling import scale
 from evenhand.preferences.selection import Search
 from evenhand.preferences.svm import Svm
@@ -169,9 +168,9 @@ def _of_learning(rng: Rng) -> Alarms:
     """Two levels, so that the same people vote on what is learned from and on what is held out."""
     cast = _votes(rng, _camps(rng, 30, (1, 0, 0), (-1, 0, 0)))
     votes = Votes.of(vote._replace(level="ab"[number % 2]) for number, vote in enumerate(cast))
-    z = learn(votes, {name: _SCORES[name] for name in "xy"}, Svm(), Search(1)).verdicts[votes.clear]
-    who = votes.participant[votes.clear]
-    return {"the learned metric": participants_p(z, who) < 0.05, "its interval": _misses(*interval(z, who, 0))}
+    z = learn(votes, {name: _SCORES[name] for name in "xy"}, Svm(), Search(1)).verdicts
+    *_, total = agreement(votes, {"learned": z}, tries=HELD_OUT_TRIES)
+    return {"the learned metric": total.p_participants < 0.05, "its interval": _misses(total.low, total.high)}
 
 
 def _of_a_large_crowd(rng: Rng) -> Alarms:

@@ -107,12 +107,15 @@ def sign_of(differences: Floats, within: float = 0) -> Floats:
     return signs
 
 
-def agreement(votes: Votes, verdicts: Verdicts, *, seed: int = 0) -> list[Agreement]:
-    """The paper's Table 3. Ties count in the N of c(z), but not in the binomial test."""
+def agreement(votes: Votes, verdicts: Verdicts, *, seed: int = 0, tries: int = 1) -> list[Agreement]:
+    """The paper's Table 3. Ties count in the N of c(z), but not in the binomial test.
+
+    `p_participants` and the interval allow for so many `tries` at a false alarm (Bonferroni).
+    """
     levels = zip(votes.levels, members(votes.level, len(votes.levels)), strict=True)
     parts = [*((name, which) for name, which in levels if name and len(which)), (TOTAL, np.arange(len(votes)))]
     return [
-        _agreement(metric, level, z[which], votes.choice[which], votes.participant[which], seed)
+        _agreement(metric, level, z[which], votes.choice[which], votes.participant[which], seed, tries)
         for (metric, z), (level, which) in itertools.product(verdicts.items(), parts)
     ]
 
@@ -163,7 +166,7 @@ def reversals(votes: Votes, verdicts: Verdicts) -> Iterator[str]:
             )
 
 
-def interval(values: Floats, participants: Ints, seed: int) -> tuple[float, float] | tuple[None, None]:
+def interval(values: Floats, participants: Ints, seed: int, tries: int = 1) -> tuple[float, float] | tuple[None, None]:
     """The 95% interval of the mean of `values`, with whole participants drawn again.
 
     Plain percentiles are too narrow for a few dozen people, so they are widened as Student's t is (Hesterberg 2015).
@@ -177,7 +180,7 @@ def interval(values: Floats, participants: Ints, seed: int) -> tuple[float, floa
     # People with the same sum and count are interchangeable, so a million of them cost no more than a few.
     kinds, shares = np.unique(sums + 1j * counts, return_counts=True)
     drawn = np.random.default_rng(seed).multinomial(len(counts), shares / len(counts), _RESAMPLES)
-    tail = ndtr(np.sqrt(len(counts) / (len(counts) - 1)) * stdtrit(len(counts) - 1, 0.025))
+    tail = ndtr(np.sqrt(len(counts) / (len(counts) - 1)) * stdtrit(len(counts) - 1, 0.025 / tries))
     low, high = np.quantile((drawn * kinds.real).sum(1) / (drawn * kinds.imag).sum(1), [tail, 1 - tail]).tolist()
     return low, high
 
@@ -190,14 +193,16 @@ def binomial_p(match: ArrayLike, mismatch: ArrayLike) -> Floats:
     return np.where(abs(np.subtract(match, mismatch)) < 2, 1.0, 2 * tail)
 
 
-def _agreement(metric: str, level: str, z: Floats, choices: Ints, participants: Ints, seed: int) -> Agreement:
+def _agreement(
+    metric: str, level: str, z: Floats, choices: Ints, participants: Ints, seed: int, tries: int
+) -> Agreement:
     judged = ~np.isnan(z)
     match, mismatch, ties = (int((z == sign).sum()) for sign in (1, -1, 0))
     count = match + mismatch + ties
-    low, high = interval(z[judged], participants[judged], seed)
+    low, high = interval(z[judged], participants[judged], seed, tries)
     c, p = ((match - mismatch) / count, float(binomial_p(match, mismatch))) if count else (None, None)
     fair, unfair, tied = (int((choices == answer).sum()) for answer in (BOTH_FAIR, BOTH_UNFAIR, TIED))
-    by_people = participants_p(z[judged], participants[judged]) if count else None
+    by_people = min(tries * participants_p(z[judged], participants[judged]), 1.0) if count else None
     return Agreement(metric, level, match, mismatch, ties, c, p, low, high, fair, unfair, tied, by_people)
 
 

@@ -18,6 +18,8 @@ Progress = Callable[[int, int], object]
 MOST_ITEMS = 5_000
 MOST_FEATURES = 1_000
 LEAST_VOTES = 10
+HELD_OUT_TRIES = 2
+"""Each fold is judged by a model of the others, so luck counts both where the folds agree and where they disagree."""
 _FOLDS = _TRIALS = 10
 _SETS = ("random", "all", "selected")
 
@@ -76,7 +78,7 @@ def learn(
     found = [_accuracy("paper", name, "votes", trials[:, place], len(clear)) for place, name in enumerate(_SETS)]
     for name, z in zip(_SETS, np.split(tests, [-2, -1]), strict=True):
         held_out = _accuracy("held-out", name, unit, np.column_stack([(z > 0).sum(1), (z < 0).sum(1)]), len(clear))
-        least, most = interval((z.mean(0) + 1) / 2, clear.participant, seed)
+        least, most = interval((z.mean(0) + 1) / 2, clear.participant, seed, HELD_OUT_TRIES)
         found.append(replace(held_out, low=least, high=most))
     chosen = [name for name, kept in zip(names, selected, strict=True) if kept]
     found[2] = replace(found[2], chosen=", ".join(chosen))

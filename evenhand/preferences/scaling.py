@@ -66,14 +66,14 @@ def scale(
         # The likelihood has a maximum only if every item beat every other, at least by way of others.
         prior = _PRIOR if np.ptp(circle_of[items]) else 0.0
         ends = items.searchsorted(winner[among]), items.searchsorted(loser[among]), weights[among]
-        scores, errors = np.zeros(1), None
+        scores, margins = np.zeros(1), None
         if len(among):
             scores, information = _fit(*ends, len(items), prior)
             slopes = _slopes(scores, *ends, people[among])
-            errors = _errors(information, prior, slopes, lambda done: progress(len(found) + done, count))
+            margins = _margins(information, prior, slopes, lambda done: progress(len(found) + done, count))
         for place in np.argsort(-scores.round(9), kind="stable"):
             item, score = items[place], float(scores[place])
-            low, high = (None, None) if errors is None else (score + _Z * errors[place] * np.array([-1, 1])).tolist()
+            low, high = (None, None) if margins is None else (score + margins[place] * np.array([-1, 1])).tolist()
             level = "" if item in on_several else votes.levels[level_of[item]]
             record = int(wins[item]), int(losses[item])
             found.append(
@@ -137,12 +137,15 @@ def _slopes(scores: Floats, winner: Ints, loser: Ints, weights: Floats, people: 
     return _summed(upset, person, winner, *shape) - _summed(upset, person, loser, *shape)
 
 
-def _errors(information: Any, prior: float, slopes: Any, progress: Callable[[int], object]) -> Floats:
-    """The larger of the model's own standard error and the sandwich, which allows for a person's votes being alike.
+def _margins(information: Any, prior: float, slopes: Any, progress: Callable[[int], object]) -> Floats:
+    """Half of each 95% interval: the larger of the model's own and the sandwich's.
+
+    The sandwich allows for a person's votes being alike. If people judged several pairs, it goes with Student's t.
 
     The covariance is the only dense matrix. It is inverted in place, and only its lower triangle is filled.
     """
     from scipy.linalg.lapack import dpotrf, dpotri
+    from scipy.special import stdtrit
 
     people, count = slopes.shape
     lower = information.toarray(order="F")
@@ -162,8 +165,9 @@ def _errors(information: Any, prior: float, slopes: Any, progress: Callable[[int
         pulls = others @ columns
         squares = np.einsum("ij,ij->j", summed @ columns, columns) + np.einsum("ij,ij->j", pulls, pulls)
         sandwich[block] = squares * people / (people - 1)
-    errors: Floats = np.sqrt(np.maximum(own, sandwich))
-    return errors
+    t = _Z if single.all() or people < 2 else stdtrit(people - 1, 0.975)
+    margins: Floats = np.sqrt(np.maximum(_Z**2 * own, t**2 * sandwich))
+    return margins
 
 
 def _upset(leads: Floats) -> Floats:

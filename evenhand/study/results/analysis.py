@@ -16,7 +16,7 @@ from evenhand.preferences.agreement import (
     split,
 )
 from evenhand.preferences.contrast import contrasts
-from evenhand.preferences.learning import Lesson, learn
+from evenhand.preferences.learning import HELD_OUT_TRIES, Lesson, learn
 from evenhand.preferences.selection import Search
 from evenhand.preferences.svm import Svm
 from evenhand.preferences.votes import TOTAL
@@ -43,11 +43,10 @@ class Analysis:
         """The conditions with too few votes or people for a conclusion."""
         places = places_to_compare([self.votes.conditions[number] for number in self.votes.condition])
         self.contrasts = contrasts(self.verdicts, self.votes.participant, places, seed=seed)
-        verdicts = dict(self.verdicts)
-        if isinstance(self.lesson, Lesson):
-            verdicts["learned (held out)"] = self.lesson.verdicts
-        self.agreement = agreement(self.votes, verdicts, seed=seed)
-        self.contests = contests(self.votes, verdicts)
+        learned = {"learned (held out)": self.lesson.verdicts} if isinstance(self.lesson, Lesson) else {}
+        self.agreement = agreement(self.votes, self.verdicts, seed=seed)
+        self.agreement += agreement(self.votes, learned, seed=seed, tries=HELD_OUT_TRIES)
+        self.contests = contests(self.votes, {**self.verdicts, **learned})
         totals = [each for each in self.agreement if each.level == TOTAL and each.c is not None]
         self.ranking = dict(sorted(((each.metric, each.c or 0.0) for each in totals), key=lambda item: -item[1]))
         """Each metric's c(z) on all the votes, the best first."""

@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy import stats
 from voters import save
 
 from evenhand import InputError
@@ -31,9 +32,10 @@ def test_the_intervals_of_many_items_are_those_of_the_dense_formulas():
     upset = 1 / (1 + np.exp(design @ scores))
     covariance = np.linalg.pinv(design.T * (upset * (1 - upset)) @ design, rcond=1e-10)
     pulls = np.eye(540)[person].T @ (design * upset[:, None]) @ covariance
-    errors = np.sqrt(np.maximum(covariance.diagonal(), (pulls**2).sum(0) * 540 / 539))
+    own, sandwich = np.sqrt([covariance.diagonal(), (pulls**2).sum(0) * 540 / 539])
+    margins = np.maximum(1.959964 * own, stats.t.ppf(0.975, 539) * sandwich)
     assert upset @ design == pytest.approx(0, abs=1e-6)
-    assert [rows[str(n)]["high"] for n in range(70)] == pytest.approx(scores + 1.959964 * errors)
+    assert [rows[str(n)]["high"] for n in range(70)] == pytest.approx(scores + margins)
 
 
 def test_the_german_parties_get_the_reference_scores(public):

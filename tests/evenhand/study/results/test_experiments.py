@@ -15,7 +15,7 @@ from voters import rows_of, study_of
 import evenhand
 from evenhand import InputError, export_study, report_study, simulate_study, votes_agree, votes_contrast
 from evenhand.cli import app
-from evenhand.preferences.agreement import verdicts_of
+from evenhand.preferences.agreement import participants_p, verdicts_of
 from evenhand.preferences.contrast import contrasts
 from evenhand.preferences.votes import TOTAL, Vote, Votes
 from evenhand.study.folder import DATABASE, SETTINGS, read_study
@@ -151,7 +151,9 @@ def test_only_a_persons_first_run_of_a_level_is_compared_with_their_votes(experi
 def test_the_researchers_page_gets_the_reports_figures(experiment):
     study, analysis = read_study(experiment), Analysis(read_findings(experiment, (), simulated=False), 0)
     board, reported = Scoreboard(study), {a.metric: a for a in analysis.agreement if a.level == TOTAL}
-    del reported["learned (held out)"]
+    learned, clear = reported.pop("learned (held out)"), analysis.votes.clear
+    plain = participants_p(analysis.lesson.verdicts[clear], analysis.votes.participant[clear])
+    assert learned.p_participants == min(2 * plain, 1)
     assert {a.metric: a for a in board.totals(read_votes(study))} == reported
     assert board.meanings.keys() >= reported.keys() and board.totals([]) == []
 
