@@ -210,7 +210,7 @@ def test_choosing_first_is_quick_can_be_undone_and_ends_in_a_portrait(screen, tm
             window.click(name)
         assert window.says("adults in Norway chose as you did")
         assert window.click("Next level")["title"] == "Your portrait"
-        assert window.says("Your first choices on 3 levels") and window.says("you chose the same")
+        assert window.says("Your first tries on 3 levels") and window.says("you chose the same")
 
 
 def test_with_the_keys_time_cannot_run_out_on_a_timeless_level(screen, tmp_path, write):
