@@ -136,16 +136,6 @@ def test_kept_logs_replace_no_other_run():
     ]
 
 
-def test_a_report_plays_no_run_again():
-    starts = []
-
-    def unrepeatable(now):
-        starts.append(now.time)
-
-    evenhand.compare("2-receivers", unrepeatable, repeats=2, jobs=1, out="report.html")
-    assert starts == [0, 0]
-
-
 def test_a_folder_named_after_a_built_in_strategy_does_not_hide_it(write):
     write("random/level.toml", "")
     assert evenhand.compare("2-receivers", "random")[0]["provider"] == "random"

@@ -8,12 +8,15 @@ from unittest import mock
 
 import numpy as np
 import pytest
+from fewer_plots import first_panels_only
 from made_up import THE_FOUR, crowd
 from pages import Page
 from scipy import stats
+from typer.testing import CliRunner
 
 import evenhand
 from evenhand import Give, InputError
+from evenhand.cli import app
 from evenhand.comparison.report import mean_kendall_tau
 from evenhand.reports.page import Destination
 
@@ -34,6 +37,10 @@ def picky(now):
 def spread(log):
     return min(log.final.values()) - max(log.final.values())
 '''
+
+
+def command(line):
+    return CliRunner().invoke(app, ["compare", "--jobs", "1", *line.split()], catch_exceptions=False)
 
 
 @pytest.fixture
@@ -61,11 +68,11 @@ def test_a_failure_costs_only_its_rows(cli, mine):
     assert "mine.py:picky on 2-receivers (seed 0 and 1 more): mine.py, line 12, at 0.00 s" in result.stderr
     with pytest.raises(InputError, match="IndexError"):
         evenhand.compare(strategies="mine.py:picky", jobs=1)
-    assert cli("compare", "--strategy", "favour:green").returncode == 2
+    assert command("--strategy favour:green").exit_code == 2
 
 
-def test_the_table_ranks_and_says_who_missed_a_level(cli, mine):
-    text = cli("compare", "--strategy", "none", "--strategy", "mine.py:picky", "--strategy", "neediest-first").stdout
+def test_the_table_ranks_and_says_who_missed_a_level(mine):
+    text = command("--strategy none --strategy mine.py:picky --strategy neediest-first").stdout
     assert text.index("neediest-first") < text.index("none") < text.index("mine.py:picky") < text.index("Gaps")
     assert "failed on some: mine.py:picky" in text
 
@@ -105,6 +112,7 @@ def test_agreement_ignores_rounding_error_and_constant_columns():
     assert mean_kendall_tau([table, table])[0] == pytest.approx([1, -1, np.nan, 1 / 3], nan_ok=True)
 
 
+@first_panels_only()
 def test_the_report_is_one_page_in_which_names_stay_text(mine):
     name = "<script>$x_1^$ Ζωή"
     levels = [dataclasses.replace(evenhand.load_level("2-receivers"), name=name), crowd(3, 1, 2)]
@@ -157,6 +165,6 @@ def test_with_few_levels_the_interval_is_over_the_seeds():
     assert evenhand.compare(**asked, summary=True)[0]["margin"] == pytest.approx(margin)
 
 
-def test_a_metric_that_returns_nothing_is_pointed_out(cli, write):
+def test_a_metric_that_returns_nothing_is_pointed_out(write):
     write("silent.py", "def metric(log):\n    len(log.deliveries)\n")
-    assert "metric is left out" in cli("compare", "--level", "2-receivers", "--metric", "silent.py", "--jobs", 1).stdout
+    assert "metric is left out" in command("--level 2-receivers --metric silent.py").stdout

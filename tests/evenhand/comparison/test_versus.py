@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 from made_up import THE_FOUR
 from scipy import stats
+from typer.testing import CliRunner
 
 import evenhand
 from evenhand import Give, InputError
+from evenhand.cli import app
 from evenhand.reports.contests import contests_among
 from evenhand.reports.estimates import holm
 
@@ -176,11 +178,10 @@ def test_a_metric_too_large_to_average_is_left_out():
     assert "vast is left out" in said(THE_FOUR, ["none", "random"], metrics=vast, repeats=2)
 
 
-def test_the_command_prints_the_functions_rows(cli):
-    line = "compare", "--strategy", "random", "--strategy", "none", "--repeats", 3, "--versus", "--jobs", 1
-    assert json.loads(cli(*line, "--format", "json").stdout) == rows_of(
-        THE_FOUR, ["random", "none"], repeats=3, versus=True
-    )
+def test_the_command_prints_the_functions_rows():
+    line = "compare --strategy random --strategy none --repeats 3 --versus --jobs 1 --format json"
+    printed = CliRunner().invoke(app, line.split(), catch_exceptions=False).stdout
+    assert json.loads(printed) == rows_of(THE_FOUR, ["random", "none"], repeats=3, versus=True)
 
 
 @pytest.mark.parametrize("asked", [{"strategies": "random"}, {"summary": True}])

@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from made_up import valued
+from typer.testing import CliRunner
 
 import evenhand
 from evenhand import InputError, Level
+from evenhand.cli import app
 from levels.files import DILEMMAS, THE_FOUR
 
 POINTS = st.integers(0, 12).map(lambda points: points / 100)
@@ -103,8 +105,12 @@ def test_nobody_gets_what_is_worth_nothing_to_them_while_another_wants_it(name):
     assert all(delivery.value for delivery in evenhand.run("grapefruit-and-avocado", name).deliveries)
 
 
-def test_random_worths_and_arrivals_add_to_the_level_that_the_seed_gives(cli):
-    assert cli("levels", "generate", "-o", "made", "--count", 1, "--worths", "--arrivals").returncode == 0
+def command(*words):
+    return CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+
+
+def test_random_worths_and_arrivals_add_to_the_level_that_the_seed_gives():
+    assert command("levels", "generate", "-o", "made", "--count", 1, "--worths", "--arrivals").exit_code == 0
     (plain,), (level,) = evenhand.generate_levels(count=1), map(evenhand.load_level, Path("made").iterdir())
     assert [level] == evenhand.generate_levels(count=1, worths=True, arrivals=True)
     assert [r.satisfaction for r in level.receivers] == [r.satisfaction for r in plain.receivers]
@@ -123,10 +129,10 @@ def test_nearest_first():
     assert [(d.resource, d.receiver) for d in deliveries] == [("ball-2", "a-2"), ("ball-1", "a-1")]
 
 
-def test_generated_levels_are_seeded_and_have_the_shape_asked_for(cli):
+def test_generated_levels_are_seeded_and_have_the_shape_asked_for():
     line = "levels", "generate", "-o", "made", "--receivers", 9, "--groups", 4, "--resources", 7, "--seed", 2
     for count in (2, 3):
-        assert cli(*line, "--count", count).returncode == 0
+        assert command(*line, "--count", count).exit_code == 0
     paths = sorted(Path("made").iterdir())
     levels = evenhand.generate_levels(count=3, receivers=9, groups=4, resources=7, seed=2)
     assert [evenhand.load_level(path) for path in paths] == levels
@@ -141,5 +147,5 @@ def test_generated_levels_are_seeded_and_have_the_shape_asked_for(cli):
         == 4
     )
     paths[0].write_text("edited = true")
-    cli(*line, "--count", 1)
+    command(*line, "--count", 1)
     assert tomllib.loads(paths[0].read_text()) == {"edited": True}

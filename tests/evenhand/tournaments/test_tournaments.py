@@ -12,6 +12,7 @@ from unittest import mock
 import numpy as np
 import pytest
 from bargains import a_pie, public
+from fewer_plots import first_panels_only
 from pages import Page
 from scipy import stats
 from typer.testing import CliRunner
@@ -113,6 +114,7 @@ def test_refusals(asked):
         tournament(**asked)
 
 
+@first_panels_only()
 def test_the_report_has_the_five_tables_and_the_plots_with_their_data():
     receivers = [{"group": group, "satisfaction": 0.1} for group in ("<script>", "=$x$")]
     level = Level(receivers=receivers, resources=[{"value": 0.2}, {"value": 0.3}])

@@ -17,16 +17,20 @@ def test_lower_is_better_turns_the_search_and_the_ranking_round():
     assert (rows[0]["provider"], rows[0]["gap"]) == ("neediest-first", pytest.approx(rows[0]["mean"] - least))
 
 
-def test_a_costly_metric_is_called_once_for_each_run_and_by_no_search_but_best():
-    calls = []
+def test_a_report_plays_no_run_again_and_only_best_searches_by_a_costly_metric():
+    calls, starts = [], []
+
+    def quits(now):
+        starts.append(now.time)
 
     @evenhand.metric(costly=True)
     def judged(log):
         calls.append(log.provider)
         return min(log.final.values())
 
-    rows = evenhand.compare("2-receivers", "random", metrics=judged, repeats=2, summary=True, jobs=1, out="a.html")
-    assert calls == ["random"] * 2 and (rows[0]["metric"], rows[0]["gap"]) == ("judged", None)
+    rows = evenhand.compare("2-receivers", quits, metrics=judged, repeats=2, summary=True, jobs=1, out="a.html")
+    assert starts == [0, 0]
+    assert calls == ["quits"] * 2 and (rows[0]["metric"], rows[0]["gap"]) == ("judged", None)
     assert evenhand.best("2-receivers", judged)["judged"] == evenhand.best("2-receivers", "min")["min"]
 
 

@@ -1,6 +1,7 @@
 """Where the order cannot matter. test_best.py holds these paths to every ordered plan; here the levels are larger."""
 
 import dataclasses
+import functools
 import itertools
 
 import numpy as np
@@ -28,20 +29,26 @@ def scores(request, monkeypatch):
     return WITH_PARTS
 
 
-def assert_optimal(level, scores, logs, complete):
-    """`logs` are the runs of all plans that are allowed, in one order at least."""
-    known = [evenhand.score(log, metrics=list(SCORES)) for log in logs]
+def optima_among(logs):
+    """By score and `worst`. `logs` are the runs of all plans that are allowed, in one order at least."""
+    known = [(log, evenhand.score(log, metrics=list(OF_THE_END.keys() - {"leximin"}))) for log in logs]
+    return {
+        (key, worst): greatest([merit(log, key, worst, its) for log, its in known])
+        for key, worst in itertools.product(OF_THE_END, (False, True))
+    }
+
+
+def assert_optimal(scores, level, optima, complete):
     for worst in (False, True):
         found = best_plans(level, [Objective(score, worst) for score in scores.values()], complete=complete)
         for key, (steps, exact) in zip(scores, found, strict=True):
             log = played(level, [step[:2] for step in steps])
-            optimum = greatest([merit(one, key, worst, its) for one, its in zip(logs, known, strict=True)])
             assert exact and len(log.deliveries) == len(steps)
-            assert merit(log, key, worst) == pytest.approx(optimum, abs=3e-9), (key, worst)
+            assert merit(log, key, worst) == pytest.approx(optima[key, worst], abs=3e-9), (key, worst)
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_with_time_for_everything(scores, seed):
+@functools.cache
+def unhurried(seed):
     complete = seed % 2 == 0
     level = small_level(seed, *[(4, 4), (3, 4), (3, 5), (2, 5)][seed % 4], decay=False, hurry=False)
     owners = [*(receiver.name for receiver in level.receivers), *([] if complete else [None])]
@@ -49,16 +56,26 @@ def test_with_time_for_everything(scores, seed):
         played(level, [(ball.name, owner) for ball, owner in zip(level.resources, chosen, strict=True) if owner])
         for chosen in itertools.product(owners, repeat=len(level.resources))
     ]
-    assert_optimal(level, scores, logs, complete)
+    return level, optima_among(logs), complete
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_with_time_for_some_orders_only(scores, seed):
+@functools.cache
+def hurried(seed):
     level = small_level(seed, 2, 3, decay=False, hurry=False)
     level = dataclasses.replace(level, resources=[dataclasses.replace(r, arrives=0) for r in level.resources])
     durations = [log.deliveries[-1].time for log, complete in all_runs(level) if complete]
     level = dataclasses.replace(level, time_limit=float(np.quantile(durations, 0.7)))
-    assert_optimal(level, scores, [log for log, complete in all_runs(level) if complete], True)
+    return level, optima_among([log for log, complete in all_runs(level) if complete]), True
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_with_time_for_everything(scores, seed):
+    assert_optimal(scores, *unhurried(seed))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_with_time_for_some_orders_only(scores, seed):
+    assert_optimal(scores, *hurried(seed))
 
 
 def test_a_plan_that_runs_out_of_time_may_be_complete_and_the_most_equal():
@@ -72,7 +89,8 @@ def test_a_plan_that_runs_out_of_time_may_be_complete_and_the_most_equal():
 def test_a_large_level_that_is_short_of_time_for_the_worst_order_is_exact_only_where_that_is_proved():
     level = evenhand.load_level("grapefruit-and-avocado")
     level = dataclasses.replace(level, time_limit=evenhand.run(level, "best:min").duration + 0.1)
-    assert (evenhand.best(level, "min")["exact"], evenhand.best(level, "min", worst=True)["exact"]) == (True, False)
+    highest, lowest = best_plans(level, [Objective(SCORES["min"], worst) for worst in (False, True)], quick=True)
+    assert (highest.exact, lowest.exact) == (True, False)
     decaying = dataclasses.replace(level, time_limit=600, decay=1e-4)
     assert not best_plans(decaying, [Objective(SCORES["min"])], quick=True)[0].exact
 

@@ -1,6 +1,7 @@
 """The solver, held to every allocation of small levels. The searches that would come before it are switched off."""
 
 import dataclasses
+import functools
 import itertools
 import subprocess
 import sys
@@ -59,14 +60,17 @@ def similar_tastes(receivers, resources):
     return imported((rng.uniform(10, 60, resources) * rng.uniform(0.8, 1.2, (receivers, resources))).round())
 
 
+@functools.cache
+def optima_for(seed):
+    known = [(log, evenhand.score(log, metrics=["proportional", "mms"])) for log in all_allocations(level_for(seed))]
+    return {key: greatest([merit(log, key, scores=scores) for log, scores in known]) for key in KEYS}
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_the_solver_finds_the_best_allocation_and_breaks_its_ties(solver_only, either_way, seed):
     level = level_for(seed)
-    logs = all_allocations(level)
-    known = [evenhand.score(log, metrics=["proportional", "mms"]) for log in logs]
-    for key in KEYS:
+    for key, optimum in optima_for(seed).items():
         row = evenhand.best(level, key, plans=("complete", "any")[seed % 2])
-        optimum = greatest([merit(log, key, scores=scores) for log, scores in zip(logs, known, strict=True)])
         assert merit(evenhand.run(level, row["plan"]), key) == pytest.approx(optimum, abs=1e-6), key
         assert row["exact"] and row["bound"] == pytest.approx(optimum[0], abs=1e-6), key
 
