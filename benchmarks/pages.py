@@ -1,18 +1,18 @@
 """A replay in one page, and the game in Chromium with no GPU: the first visit, a slow connection and the frame rate."""
 
 import json
-import re
 import shutil
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from measure import RUN, Result, command
+from measure import ROOT, RUN, Result, command
 from playwright.sync_api import Browser, Page, sync_playwright
+
+sys.path.append(str(ROOT / "tests" / "support"))
+from classes import hosted
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "device_scale_factor": 3, "has_touch": True, "is_mobile": True}
 TAPS = [(0, "ball-4"), (30, "red-1"), (120, "ball-3"), (130, "red-2"), (700, "ball-1"), (900, "blue-1")]
@@ -58,7 +58,8 @@ def replay_page(folder: Path) -> Iterator[Result]:
 
 def in_a_browser(folder: Path) -> Iterator[Result]:
     runs = folder / "browser-runs"
-    with _hosted(runs) as address, sync_playwright() as playwright:
+    with hosted("--level", RUN[0], "-o", runs) as (_, address, _), sync_playwright() as playwright:
+        time.sleep(5)  # the server warms up while the teacher shows the address
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         page, seconds, megabytes = _visit(browser, address, "first", latency=20)
         measured, met = f"playable in {seconds:.1f} s; {megabytes:.2f} MB", seconds <= 3 and megabytes <= 1.5
@@ -74,18 +75,6 @@ def in_a_browser(folder: Path) -> Iterator[Result]:
     logs = {log["player"]: log | {"player": ""} for log in (json.loads(p.read_bytes()) for p in runs.glob("*.json"))}
     same = logs["near"] == logs["far"] and len(logs["far"]["deliveries"]) == 4
     yield "… with 300 ms of added latency", "the same log" if same else "another log", "the same log", same
-
-
-@contextmanager
-def _hosted(runs: Path) -> Iterator[str]:
-    line = [sys.executable, "-m", "evenhand", "host", "--level", RUN[0], "--port", "0", "-o", str(runs)]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            address = re.search(r"http://\S+", server.stdout.readline())[0]
-            time.sleep(5)  # as it does while the teacher shows the address
-            yield address
-        finally:
-            server.terminate()
 
 
 def _visit(browser: Browser, address: str, name: str, latency: int) -> tuple[Page, float, float]:
