@@ -1,5 +1,6 @@
 """The island round a level's court. The same court always gets the same island."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -32,6 +33,7 @@ class Island:
     things: list[Mesh]
 
 
+@functools.lru_cache(maxsize=4)  # building it takes most of the time of a small picture
 def island_of(level: Level) -> Island:
     rim, rng = Rim(court_of(level)), np.random.default_rng(3)
     things = [

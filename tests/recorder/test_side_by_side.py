@@ -17,7 +17,7 @@ def test_each_log_has_its_panel_and_the_shorter_holds_its_end(cli):
     logs = [evenhand.run("2-receivers", "favour:red"), evenhand.run("5-receivers", "favour:blue")]
     for log, name in zip(logs, "ab", strict=True):
         log.save(f"{name}.json")
-    assert cli("record", "a.json", "b.json", "-o", "both.mp4", "--fps", 2).returncode == 0
+    assert cli("record", "a.json", "b.json", "-o", "both.mp4", "--fps", 2, "--draft").returncode == 0
     frames, _ = decode("both.mp4")
     assert 0 <= len(frames) / 2 - (logs[1].duration + 3) < 0.5
     with reel_of(logs, "ab", Options()) as reel:
@@ -58,7 +58,7 @@ def test_runs_of_one_strategy_are_labelled_apart():
     for name in ("first", "second"):
         log.save(f"{name}.json")
     default, named, other = (
-        np.asarray(Image.open(evenhand.record(["first.json", "second.json"], "a.png", labels=labels))).astype(int)
+        np.asarray(Image.open(evenhand.record(["first.json", "second.json"], "a.png", labels=labels, draft=True)))
         for labels in (None, ["first", "second"], ["second", "first"])
     )
     assert changed(default, named) < 10 < 300 < changed(default, other)
