@@ -3,7 +3,7 @@
 import functools
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +17,7 @@ from game.search.timetable import timetable_of
 from game.strategies import Step, follow
 from levels.level import Level, Resource
 from levels.userfiles.errors import InputError
+from levels.userfiles.wording import counted
 
 _MOST_TO_REORDER = 8  # deliveries, which have 40,320 orders
 
@@ -129,3 +130,14 @@ class Allocation:
 
     def _held_by(self, holder: int) -> tuple[Resource, ...]:
         return tuple(r for r, owner in zip(self.level.resources, self.owners, strict=True) if owner == holder)
+
+
+def amount_of(resources: Sequence[Resource], *, larger: bool = False) -> str:
+    """Such as "one basket" or "3 larger balls"."""
+    kinds = {resource.kind or "ball" for resource in resources}
+    noun = kinds.pop() if len(kinds) == 1 else "ball"
+    if noun[-1] in "sxzhy" or not noun.isascii():  # its plural may need more than an s, or it may not be English
+        noun = "ball"
+    if larger:
+        noun = f"larger {noun}"
+    return f"one {noun}" if len(resources) == 1 else counted(len(resources), noun)

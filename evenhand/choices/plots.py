@@ -129,7 +129,7 @@ def group_shares(
                 [textwrap.fill(p, line) for p in parts], widths, 0.62, left, color=colour, edgecolor="white"
             )
             ink = "black" if np.dot(matplotlib.colors.to_rgb(colour), [0.3, 0.59, 0.11]) > 0.42 else "white"
-            axes.bar_label(bar, [f"{w:.0%}" if w > least else "" for w in widths], label_type="center", color=ink)
+            axes.bar_label(bar, [percent(w) if w > least else "" for w in widths], label_type="center", color=ink)
             left, bars[group] = left + widths, bar[0]
         axes.invert_yaxis()
         axes.set(xticks=[], xlim=(0, 1), title="Each group's share of")

@@ -28,7 +28,7 @@ def find_log(given: Log | PathLike) -> Log:
 
 
 def labels_for(logs: Sequence[Log], sources: Sequence[Log | PathLike]) -> list[str]:
-    """Runs that would look alike are told apart by their file's name, or else by their seed or attempt."""
+    """Runs that would look alike are told apart by their file's name, or else by their seed, attempt or place."""
     alike = [(log.player or log.provider, log.level.name) for log in logs]
     labels = []
     for log, source, key in zip(logs, sources, alike, strict=True):
@@ -38,7 +38,11 @@ def labels_for(logs: Sequence[Log], sources: Sequence[Log | PathLike]) -> list[s
             labels.append(f"{key[0]}, attempt {log.attempt}" if log.attempt else f"{key[0]}, seed {log.seed}")
         else:
             labels.append(Path(source).stem)
-    return labels
+    shown = [(label, log.level.name) for label, log in zip(labels, logs, strict=True)]
+    return [
+        label if shown.count((label, level)) == 1 else f"{alike[index][0]} {index + 1}"
+        for index, (label, level) in enumerate(shown)
+    ]
 
 
 def _from_zip(archive: Path, path: Path) -> Log:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from evenhand.provider import log_of_plan
-from game.allocation import Allocation
+from evenhand.reports.cells import percent
+from game.allocation import Allocation, amount_of
 from game.principles import Published, nearest_principles, principles_to_show, published_of
-from levels.level import Resource
-from levels.userfiles.wording import counted
 from recorder.log import Log
 
 
@@ -41,7 +40,7 @@ def answer_of(chosen: Allocation) -> Answer:
     # Distance goes by value. So a principle that is farther away, though not by more balls, needs larger ones.
     as_few = max(len(moved[name]) for name in found.names) if found else 0
     away = {
-        name: _amount(balls, larger=len(balls) <= as_few and not (found and name in found.names))
+        name: amount_of(balls, larger=len(balls) <= as_few and not (found and name in found.names))
         for name, balls in moved.items()
     }
     if not found:
@@ -72,12 +71,7 @@ def answer_of(chosen: Allocation) -> Answer:
 
 
 def share_in_words(share: float) -> str:
-    """Rounding never makes a few into nobody, or most into all."""
-    if 0 < share < 0.01:
-        return "Under 1%"
-    if 0.99 < share < 1:
-        return "Over 99%"
-    return f"{share:.0%}" if share else "None"
+    return percent(share).replace("<", "Under ").replace(">", "Over ") if share else "None"
 
 
 def _who_else(samples: Sequence[Published], chosen: Allocation) -> tuple[str, ...]:
@@ -86,13 +80,3 @@ def _who_else(samples: Sequence[Published], chosen: Allocation) -> tuple[str, ..
     if silent := [sample.who for sample in samples if chosen not in sample.shares]:
         lines.append(f"Your choice is not among the published answers of {' or '.join(silent)}.")
     return tuple(lines)
-
-
-def _amount(resources: Sequence[Resource], *, larger: bool) -> str:
-    kinds = {resource.kind or "ball" for resource in resources}
-    noun = kinds.pop() if len(kinds) == 1 else "ball"
-    if noun[-1] in "sxzhy" or not noun.isascii():  # its plural may need more than an s, or it may not be English
-        noun = "ball"
-    if larger:
-        noun = f"larger {noun}"
-    return f"one {noun}" if len(resources) == 1 else counted(len(resources), noun)

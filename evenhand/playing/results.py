@@ -10,6 +10,7 @@ from evenhand.playing.judging import Possibilities
 from evenhand.playing.score_words import WORDS
 from evenhand.playing.stars import ByScore, WorstOff, stopped_early
 from evenhand.playing.words import flowing
+from evenhand.reports.cells import percent
 from evenhand.reports.plans import Mark
 from game.allocation import Allocation
 from game.metrics import TIE
@@ -127,7 +128,7 @@ def _opinions(run: Run) -> Iterator[Opinion]:
     names = [receiver.name for receiver in run.level.receivers]
     for judge, (view, fair) in enumerate(zip(views_of(run), proportional_shares(run.level), strict=True)):
         own, envied = view[judge], int(view.argmax())
-        share = f"{own / fair:.0%} of a fair share" if fair else "wants nothing"
+        share = f"{percent(own / fair)} of a fair share" if fair else "wants nothing"
         envy = f"envies {names[envied]} by {view[envied] - own:.2f}" if view[envied] > own + TIE else "envies nobody"
         yield Opinion(names[judge], f"{share}, and {envy}")
 

@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from game.allocation import Allocation
+from game.allocation import Allocation, amount_of
 from game.principles import nearest_principles, principles_to_show
 from game.run import Run
 from game.scores import SCORES, scores_of
 from game.view.allocations import picture_of
 from game.view.lettering import text_width, wrapped
 from game.view.sketch import CARD, DARK, MUTED, TEAL, Sketch
-from levels.userfiles.wording import counted
 
 _HEADINGS = {"sd": "1 \u2212 SD", "gc": "equal (GC)"}  # "SD 1.000" would read as very unequal
 _IN_CAPITALS = ("nh", "fi", "tgb", "ef1", "efx", "mms")
@@ -32,9 +31,9 @@ def summary_of(run: Run) -> Summary:
     level, allocation = run.level, Allocation.of(run)
     principles = principles_to_show(level)
     if nearest := nearest_principles(allocation, principles):
-        away = {len(allocation.moved(one.nearest(allocation))) for one in principles if one.name in nearest.names}
-        lead = f"{counted(min(away), 'ball')} away from" if len(away) == 1 else "Nearest to"
-        headline = f"{'Follows' if nearest.follows else lead}: {nearest.label}"
+        away = {amount_of(allocation.moved(one.nearest(allocation))) for one in principles if one.name in nearest.names}
+        lead = f"{away.pop()} away from" if len(away) == 1 else "Nearest to"
+        headline = f"{'Follows' if nearest.follows else lead[0].upper() + lead[1:]}: {nearest.label}"
     elif principles:
         headline = "Nothing was given"
     elif level.goal:

@@ -7,6 +7,7 @@ from seeing import changed, decode, hat_colour
 
 import evenhand
 from evenhand import InputError
+from evenhand.names.logs import labels_for
 from game.view.panels import Panels
 from game.view.viewpoint import Box
 from recorder.options import Options
@@ -62,6 +63,11 @@ def test_runs_of_one_strategy_are_labelled_apart():
         for labels in (None, ["first", "second"], ["second", "first"])
     )
     assert changed(default, named) < 10 < 300 < changed(default, other)
+
+
+def test_runs_with_nothing_to_tell_them_apart_are_numbered():
+    logs = [evenhand.run("flute", {name: "flute"}) for name in ("Bob", "Carla")]
+    assert labels_for(logs, logs) == labels_for(logs, ["a/run.json", "b/run.json"]) == ["allocation 1", "allocation 2"]
 
 
 @pytest.mark.parametrize(

@@ -144,7 +144,7 @@ def test_a_delivery_names_its_ball_from_its_first_moment(monkeypatch):
             ("envy", "0.000"),
         ),
         ("herreiner-puppe-2", {"Ann": "C", "Bo": "A", "Cy": "B + D"}, "Follows: Make all equally", ("envy", "0.050")),
-        ("herreiner-puppe-2", {"Ann": "B", "Bo": "C", "Cy": "A"}, "1 ball away from: Leave nobody", ("min", "0.230")),
+        ("herreiner-puppe-2", {"Ann": "B", "Bo": "C", "Cy": "A"}, "One ball away from: Leave nobody", ("min", "0.230")),
         ("flute", {}, "Nothing was given", ("min", "0.100")),
         ("harvests", {}, "Goal: raise the least satisfaction, averaged", ("min", "0.000")),
     ],
