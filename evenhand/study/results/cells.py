@@ -1,11 +1,11 @@
 """The cells that several tables of a study's report share."""
 
-from collections import defaultdict
+from collections import UserString, defaultdict
 from collections.abc import Iterable
 
 from evenhand.preferences.agreement import Agreement
 from evenhand.preferences.contrast import Contrast
-from evenhand.reports.cells import figure, p_value, span
+from evenhand.reports.cells import figure, p_value, percent, span
 from evenhand.reports.estimates import SIGNIFICANT
 from evenhand.reports.page import Table
 from evenhand.tables import Row
@@ -19,12 +19,14 @@ def agreement_cells(a: Agreement) -> Row:
     return counts | {"paper's p": p_value(a.p), "p": p_value(a.p_participants)}
 
 
-def contrast_tables(what: str, heading: str, found: Iterable[Contrast], form: str = "z.2f") -> list[Table]:
+def contrast_tables(what: str, heading: str, found: Iterable[Contrast], *, shares: bool = False) -> list[Table]:
     """One for each pair of conditions. `what` is compared, and `heading` stands above the contrasts' names."""
     pairs: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
+    form = "z.0%" if shares else "z.2f"
     for c in found:
+        a, b = (UserString(percent(one)) if shares else figure(one, form) for one in (c.c_a, c.c_b))
         pairs[c.a, c.b].append(
-            {heading: c.metric, f"in {c.a}": figure(c.c_a, form), f"in {c.b}": figure(c.c_b, form)}
+            {heading: c.metric, f"in {c.a}": a, f"in {c.b}": b}
             | {"difference": figure(c.difference, form), "95% interval": span(c.low, c.high, form)}
             | {"p": p_value(c.p), "p, Holm": p_value(c.p_holm)}
         )

@@ -10,7 +10,7 @@ import numpy as np
 from evenhand.choices.entries import grouped
 from evenhand.preferences import plots
 from evenhand.preferences.contrast import Contrast, contrasts
-from evenhand.reports.cells import figure, holm_in_words
+from evenhand.reports.cells import figure, holm_in_words, percent
 from evenhand.reports.estimates import SIGNIFICANT, estimate_of
 from evenhand.reports.page import Plot, Section, Table
 from evenhand.study.records import Participant
@@ -77,7 +77,7 @@ def ratings(findings: Findings, seed: int) -> Ratings:
         text = [verdict, f"{text[0]} {_METHOD}"]
         tables = [
             *contrast_tables("The mean answer", "question", [each for each in found if each.metric not in shares]),
-            *contrast_tables("The share who chose it", "answer", [c for c in found if c.metric in shares], "z.0%"),
+            *contrast_tables("The share who chose it", "answer", [c for c in found if c.metric in shares], shares=True),
             *tables,
         ]
     sections = [Section("Ratings and closing questions", text, plots=drawn, tables=tables)] if tables else []
@@ -94,10 +94,11 @@ def who_chose(offered: Sequence[str], given: Sequence[str | int | None]) -> Iter
 def _difference(found: Sequence[Contrast], shares: Collection[str]) -> str:
     if not (best := clearest(found)):
         return "The ratings and closing questions do not show that the conditions differ."
-    what, form = ("share", ".0%") if best.metric in shares else ("mean", "z.2f")
+    what = "share" if best.metric in shares else "mean"
+    a, b = (percent(one) if best.metric in shares else f"{one:z.2f}" for one in (best.c_a, best.c_b))
     return (
-        f"The conditions differ in their answers, most clearly in “{best.metric}”: the {what} is {best.c_a:{form}} in "
-        f"{best.a} and {best.c_b:{form}} in {best.b} ({holm_in_words(best.p_holm)})."
+        f"The conditions differ in their answers, most clearly in “{best.metric}”: the {what} is {a} in "
+        f"{best.a} and {b} in {best.b} ({holm_in_words(best.p_holm)})."
     )
 
 
@@ -157,7 +158,7 @@ def _counts(offered: Sequence[str], answers: Answers) -> list[Row]:
     given = dict.fromkeys([*offered, *(answer for some in counts.values() for answer in some)]) if answers else {}
     return [
         {"their answer": answer}
-        | {name: f"{some[answer]:,} ({some[answer] / some.total():.0%})" for name, some in counts.items()}
+        | {name: f"{some[answer]:,} ({percent(some[answer] / some.total())})" for name, some in counts.items()}
         for answer in given
     ]
 

@@ -164,7 +164,9 @@ def test_a_manipulation_check_is_tested_and_the_report_shows_what_each_condition
     (section,) = people.ratings(findings, 0).sections
     assert Analysis(findings, 0).headline().endswith(f"\n{section.paragraphs[0]}")
     assert "“check: Ann”: the share is 7% in luck and 87% in merit (Holm's p < 0.001)" in section.paragraphs[0]
-    assert [row["difference"] for row in section.tables[0].rows] == ["-80%"]
+    assert [(row["in luck"], row["in merit"], row["difference"]) for row in section.tables[0].rows] == [
+        ("7%", "87%", "-80%")
+    ]
     told, sizes, *_ = conditions(Analysis(findings, 0))[0].tables
     read = {(row["condition"], row["they read"]) for row in told.rows}
     assert read > {("luck", "They drew <lots>."), ("merit", "Who earned it?")} and len(read) == 4
