@@ -14,7 +14,7 @@ ifeq ($(filter $(call version_of,$(BIN)/python),$(if $(PYTHON),$(call version_of
 CLEAR := --clear
 endif
 
-.PHONY: play demo test test-installed lint bench
+.PHONY: play demo test quick test-installed lint bench
 
 play: .venv/.installed
 	$(BIN)/evenhand
@@ -22,9 +22,15 @@ play: .venv/.installed
 demo: .venv/.installed
 	$(BIN)/evenhand record
 
-test: .venv/.installed-dev
+# The rules, the files and the analyses, and the main tests of a class and a study. None needs a window or a browser.
+quick: TESTS := $(addprefix tests/,assets levels game/test_*.py game/controls game/scores recorder/test_log.py test_stored.py) \
+	$(addprefix tests/evenhand/,choices importing names negotiation playing preferences usercode) \
+	$(addprefix tests/evenhand/,classroom/test_class.py study/web/test_visits.py window/test_behind_the_screens.py)
+
+# Four workers also on two cores, since many tests wait for a browser or a window.
+test quick: .venv/.installed-dev
 	$(BIN)/python -m compileall -q evenhand recorder game assets levels  # once, not in each of the tests' processes
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest --numprocesses 4 --dist worksteal $(TESTS)
 
 test-installed: .venv/.installed-dev
 	$(BIN)/pytest -m installed tests/test_installed.py
