@@ -1,15 +1,15 @@
-"""Replays. Each takes about a second to film, so another process does that, and no move waits for it."""
+"""Replays. Each takes about a second to film, so another process, the studio, does that, and no move waits for it."""
 
 import functools
 import gzip
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 
 from flask import abort, make_response, render_template
 from werkzeug import Response
 
-from evenhand.browser.reels import Reels
+from evenhand.browser.reels import Reel, Reels
 from evenhand.browser.sending import compressed
 from evenhand.parallel import Background
 from levels.userfiles.errors import InputError
@@ -36,13 +36,15 @@ def open_cinema() -> Iterator[None]:
         _studio.cache_clear()
 
 
+def in_the_studio(film: Callable[[], Reel]) -> Reel:
+    return _studio().start(film).result()
+
+
 def replay_response(logs: Sequence[Log], labels: Sequence[str], *, urgent: bool = False) -> Response:
     """A whole page, to link to or to put in a frame. An `urgent` one goes before all that wait."""
     work = functools.partial(_film, tuple(logs), tuple(labels))
     try:
-        page, policy = _REPLAYS.get(
-            work.args, lambda: _studio().start(work).result(), nullcontext() if urgent else _turn()
-        )
+        page, policy = _REPLAYS.get(work.args, lambda: in_the_studio(work), nullcontext() if urgent else _turn())
     except InputError as error:
         return _notice("This replay cannot be shown", str(error), 422)
     response = compressed(page, "text/html")

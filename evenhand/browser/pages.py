@@ -62,6 +62,27 @@ def prepare(levels: Iterable[Level]) -> None:
         _theatre(level)
 
 
+@contextmanager
+def rehearsing(levels: Iterable[Level]) -> Iterator[None]:
+    """While the block runs, film the moves of small levels in a thread, before a whole class makes them at once."""
+    theatres, over = [_theatre(level) for level in levels], threading.Event()
+
+    def rehearse() -> None:
+        for theatre in theatres:
+            for played in theatre.usual_moves():
+                if over.is_set():
+                    return
+                theatre.clip(played)
+
+    thread = threading.Thread(target=rehearse)
+    thread.start()
+    try:
+        yield
+    finally:
+        over.set()
+        thread.join()
+
+
 def play_pages(owner: Owner) -> Blueprint:
     """Mount it one step below the owner's page. Players who have nothing more to see here are sent to that page."""
     pages = Blueprint("play", __name__, template_folder="templates")

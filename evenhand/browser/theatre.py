@@ -2,13 +2,17 @@
 
 import functools
 import threading
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from frozendict import frozendict
 
-from evenhand.browser.moves import Played
+from evenhand.browser.cinema import in_the_studio
+from evenhand.browser.moves import History, IllegalMoveError, Move, Played
 from evenhand.browser.reels import Reels
 from game.clock import TICKS_PER_SECOND, to_seconds, to_ticks
 from game.promises import pace_of
@@ -29,6 +33,7 @@ _SIDES = 20
 _OFFSTAGE = Pose(0.0, 1e4, 1e4, 180.0, "stand")
 _FRAMES_A_SECOND = 20
 _POSES_IN_A_MOVE = 60_000  # on a huge level, a coarser clip is better than a long wait
+_MOST_PAIRS = 30  # of a ball and a receiver, for a level's moves to be filmed ahead
 _CLIPS: Reels[Json] = Reels(400)
 _BUILDING = threading.Lock()
 
@@ -79,6 +84,18 @@ class Theatre:
         tracks = {name: table for name, table in tables.items() if self._stage.balls.get(name) in there}
         return {"start": start, "end": played.end, "tracks": tracks}
 
+    def usual_moves(self) -> Iterator[Played]:
+        """The walks from the start and each receiver to each ball, and on to each receiver, unless they are many."""
+        fetches = [Move("fetch", resource.name, 0) for resource in self._level.resources]
+        gives = [Move("give", receiver.name, 0) for receiver in self._level.receivers]
+        if len(fetches) * len(gives) > _MOST_PAIRS:
+            return
+        openings: list[tuple[Move, ...]] = [(fetch,) for fetch in fetches] + list(product(fetches, gives))
+        openings += [(fetches[index - 1], give, fetch) for index, fetch in enumerate(fetches) for give in gives]
+        for moves in openings:
+            with suppress(IllegalMoveError):  # the run was over sooner
+                yield History(moves).play(self._level)
+
     def film(self, leg: _Leg) -> Json:
         """Only what moves. The figures' breathing runs forwards and then back, so each clip ends as the next starts."""
         playback = Playback(self._run(leg.track, leg.deliveries))
@@ -90,10 +107,12 @@ class Theatre:
         return _moving(tracks)
 
     def show(self, run: Run) -> Json:
-        """The whole work of a player who chose first, in only as many frames as the screen will show of it."""
-        return _CLIPS.get((self, run.track, run.deliveries), lambda: self._film_whole(run), self._turn)
+        """The whole work of a player who chose first. It is long, so it is filmed where no move waits for it."""
+        film = functools.partial(in_the_studio, functools.partial(_film_whole, run))
+        return _CLIPS.get((self, run.track, run.deliveries), film, self._turn)
 
-    def _film_whole(self, run: Run) -> Json:
+    def film_whole(self, run: Run) -> Json:
+        """In only as many frames as the screen will show."""
         (done, speed), playback = pace_of(run), Playback(run)
         ticks = to_ticks(done)
         step = max(round(speed * TICKS_PER_SECOND / _FRAMES_A_SECOND), self._stage.step_for(ticks, _POSES_IN_A_MOVE))
@@ -177,6 +196,10 @@ def theatre_of(level: Level) -> Theatre:
 
 
 _theatre_of = functools.lru_cache(maxsize=64)(Theatre)
+
+
+def _film_whole(run: Run) -> Json:
+    return theatre_of(run.level).film_whole(run)
 
 
 def _moving(tracks: Tracks) -> Json:

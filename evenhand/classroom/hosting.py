@@ -35,12 +35,13 @@ def host(
     players' address and the teacher's secret one, or calls `ready` with them.
     """
     from evenhand.browser.cinema import MOST_WAITING, open_cinema  # these load Flask and Panda3D
-    from evenhand.browser.pages import prepare
+    from evenhand.browser.pages import prepare, rehearsing
     from evenhand.classroom.app import class_app, teacher_path
     from evenhand.classroom.room import MOST_PLAYERS, Room
     from evenhand.classroom.store import Store
     from evenhand.classroom.syllabus import Syllabus
     from evenhand.playing.experiment import read_experiment
+    from game.timeless import is_timeless
 
     given, folder = listed(levels), Path(out)
     if experiment is None:
@@ -53,13 +54,14 @@ def host(
     if len(syllabus.levels) > _MOST_LEVELS:
         raise InputError(f"a class can have {_MOST_LEVELS} levels at most, not {len(syllabus.levels):,}.")
     check_writable(folder)
-    if not syllabus.experiment or syllabus.experiment.design.choose_first:
+    if choose_first := not syllabus.experiment or syllabus.experiment.design.choose_first:
         _note_clocks(syllabus.levels.values())
     with listening(host, port) as listener, closing(Store(folder)) as store, closing(syllabus):
         room, address = Room(folder.absolute(), store, syllabus), address_of(host, listener)
         syllabus.search()
         announce = partial(ready or _announce, address, address + teacher_path(room))
-        with open_cinema():
+        walked = [level for level in syllabus.playable.values() if not (choose_first and is_timeless(level))]
+        with open_cinema(), rehearsing(walked):
             prepare(syllabus.playable.values())
             # A request may wait for a clip or a replay. With a thread for each, no other request waits behind it.
             serve(class_app(room, address), listener, announce, threads=MOST_PLAYERS + MOST_WAITING)

@@ -8,7 +8,6 @@ import os
 import shutil
 import socket
 import ssl
-import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -17,8 +16,8 @@ import psutil
 import pytest
 from desktop import virtual_screen
 from PIL import Image
+from waiting import PATIENCE, eventually
 
-PATIENCE = 120
 LOOPBACK = "127.0.0.1"
 # Firefox is to contact nobody. As a second fence, it looks up no name, and its proxy is a port of ours that refuses.
 QUIET_FIREFOX = {
@@ -68,21 +67,8 @@ https://{host}:{port} {{
 """
 
 
-class RefusedError(Exception):
+class RefusedError(OSError):
     """The browser could not do that, as when a page is just loading."""
-
-
-def eventually(action):
-    """Try it until it gives something true."""
-    deadline, outcome = time.monotonic() + PATIENCE, None
-    while time.monotonic() < deadline:
-        try:
-            if outcome := action():
-                return outcome
-        except (RefusedError, OSError) as error:
-            outcome = error
-        time.sleep(0.1)
-    raise TimeoutError(outcome)
 
 
 class Browser:

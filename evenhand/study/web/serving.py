@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from evenhand.browser.addresses import address_of
 from evenhand.browser.serving import HOST, PORT, listening, serve
@@ -24,6 +25,7 @@ def serve_study(
     Once it listens, it prints the participants' address and the researcher's secret one, or calls `ready` with them.
     Before that, `on_warning` gets what you should mend before people come.
     """
+    from evenhand.browser.cinema import open_cinema
     from evenhand.study.folder import DATABASE, PICTURES, read_study
     from evenhand.study.records import read_votes
     from evenhand.study.store import Store
@@ -39,6 +41,7 @@ def serve_study(
         Store(study.folder / DATABASE) as store,
         store.busy(),
         Store(None) as scratch,
+        open_cinema() if any(each.played for each in study.conditions.values()) else nullcontext(),
     ):
         refuse_lost_conditions(study)
         for notice in notices(study, read_votes(study)):

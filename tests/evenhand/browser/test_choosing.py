@@ -31,7 +31,7 @@ def tap(page, *names):
 
 
 @pytest.mark.parametrize("count", [0, 2, 5])
-def test_promises_give_the_log_of_that_plan_once(count):
+def test_promises_give_the_log_of_that_plan_once(count, monkeypatch):
     plan = [(f"basket-{5 - k}", ("Bo", "Ann")[k % 2]) for k in range(count)]
     owner, client = choosing()
     assert client.get(f"{PLAY}delivery").status_code == 409
@@ -43,6 +43,7 @@ def test_promises_give_the_log_of_that_plan_once(count):
     assert (log.choose_first, log.thinking_seconds) == (True, 12.3)
     log.save("run.json")
     assert evenhand.load_log("run.json") == log
+    monkeypatch.setattr("evenhand.browser.theatre.Theatre.film_whole", None)  # only another process can still film it
     assert len(client.get(f"{PLAY}delivery").json["course"]["deliveries"]) == count
 
 

@@ -16,11 +16,11 @@ from chromium import (  # noqa: F401
     screenshot,
     violations,
 )
-from drivers import eventually
 from owners import OnePlayer, served
 from playwright.sync_api import expect
 from seeing import purple
 from tapping import OWN_CLOCK, pass_until, tap_at
+from waiting import eventually
 
 from evenhand import Level
 from evenhand.browser.attempts import Link

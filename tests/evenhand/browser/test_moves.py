@@ -9,11 +9,13 @@ import numpy as np
 import pytest
 from owners import OnePlayer
 from playing import move, play_through
+from waiting import eventually
 
 import evenhand
 from evenhand import Give, Level
 from evenhand.browser import cinema, theatre
 from evenhand.browser.moves import MOST_MOVES, History, IllegalMoveError, Move
+from evenhand.browser.pages import rehearsing
 
 PLAY = "/play/"
 PLAN = [("ball-4", "red-1"), ("ball-1", "red-2"), ("ball-3", "blue-1"), ("ball-2", "red-2")]
@@ -176,6 +178,19 @@ def test_players_who_make_the_same_move_at_any_time_share_its_clip(clock, monkey
             move(client, PLAY, *words.split(), tick=int(60 * (clock[0] - began)))
             clock[0] += pause
         assert len(filmed) == 4
+
+
+def test_after_a_rehearsal_no_move_of_a_plan_has_to_be_filmed(clock, monkeypatch):
+    level = Level(receivers=[{"group": "red", "satisfaction": 0}] * 2, resources=[{"value": 0.1}, {"value": 0.3}])
+    filmed, film = [], theatre.Theatre.film
+    monkeypatch.setattr(theatre.Theatre, "film", lambda *given: filmed.append(given) or film(*given))
+    with rehearsing([level]):
+        eventually(lambda: len(filmed) == 10)
+    _, client = playing(level)
+    for words in ("fetch ball-2", "give red-1", "fetch ball-1", "give red-2"):
+        assert move(client, PLAY, *words.split(), tick=int(60 * (clock[0] - 1e9))).json["clip"]
+        clock[0] += 5.3
+    assert len(filmed) == 10
 
 
 def test_a_level_that_is_being_filmed_holds_up_no_other_level():

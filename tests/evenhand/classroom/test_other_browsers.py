@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 from classes import QUICK_LEVEL, hosted
-from drivers import behind_caddy, eventually, firefox, webkit
+from drivers import behind_caddy, firefox, webkit
+from waiting import eventually
 
 import evenhand
 

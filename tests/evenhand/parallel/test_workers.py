@@ -17,6 +17,7 @@ import numpy as np
 import psutil
 import pytest
 from distributed import LocalCluster
+from waiting import eventually
 
 import evenhand
 from evenhand import Give, InputError
@@ -218,9 +219,8 @@ def started(write, command, body):
         start_new_session=True,
         preexec_fn=lambda: [signal.signal(one, signal.SIG_DFL) for one in (signal.SIGINT, signal.SIGHUP)],
     )
-    while not Path("started").exists():
-        assert process.poll() is None, process.stderr.read()
-        time.sleep(0.02)
+    eventually(lambda: Path("started").exists() or process.poll() is not None)
+    assert Path("started").exists(), process.stderr.read()
     return process
 
 
@@ -268,9 +268,7 @@ def test_what_a_strategy_started_ends_with_the_command(write, command, how):
         pytest.skip("only Linux can end a group of processes with their parent")
     write("child", "")
     process = started(write, command, WITH_A_CHILD)
-    while not Path("child").read_text():
-        time.sleep(0.02)
-    child = psutil.Process(int(Path("child").read_text()))
+    child = psutil.Process(int(eventually(Path("child").read_text)))
     process.send_signal(getattr(signal, how))
     try:
         process.communicate(timeout=20)  # a living child would hold this pipe open

@@ -2,12 +2,12 @@ import os
 import re
 import shutil
 import sqlite3
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from waiting import eventually
 
 from evenhand import InputError
 from evenhand.study import store as stores
@@ -91,8 +91,7 @@ def test_blocks_in_a_queue_share_a_commit_and_each_learns_the_truth(fault, kept)
     with Store(path) as store, store.busy(), ThreadPoolExecutor(5) as threads:
         with store.transaction(write=False) as db:
             blocks = {name: threads.submit(write, name) for name in ("0", "1", "faulty", "2", "3")}
-            while len(store._writers) < len(blocks):
-                time.sleep(0.001)
+            eventually(lambda: len(store._writers) >= len(blocks))
             db.set_trace_callback(lambda statement: commits.append(statement == "COMMIT"))
         assert [name for name, block in blocks.items() if not block.exception() and block.result()] == kept
         assert all(isinstance(block.exception(), InputError) for name, block in blocks.items() if name not in kept)

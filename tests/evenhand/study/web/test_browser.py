@@ -5,9 +5,9 @@ import urllib.request
 import pytest
 from chromium import browser, opened, stop_the_clock, violations  # noqa: F401
 from classes import QUICK_LEVEL
-from drivers import eventually
 from playwright.sync_api import expect
 from surveys import append, configure, server
+from waiting import eventually
 
 from evenhand.study.folder import read_study
 from evenhand.study.records import read_participants, read_runs, read_votes
