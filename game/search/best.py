@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from game.metrics import TIE
-from game.scores import Score
+from game.scores import SCORES, Score
 from game.script import play
 from game.search.allocations import best_allocations
 from game.search.budget import FULL, QUICK, work_of_a_plan
@@ -83,6 +83,11 @@ def best_plan(
     status: Callable[[str], object] | None = None,
 ) -> Bounded:
     """The most thorough search: where `best_plans` proves nothing, the solver goes on from its plan."""
+    if objective.is_slow and math.isfinite(objective.ideal) and not objective.worst:
+        # Ties go to the higher mean. So if the plan with the highest is ideal, no other has to be played.
+        plan = best_plan(level, Objective(SCORES["mean"]), complete=complete, seed=seed).plan
+        if _is_ideal(level, objective, plan):
+            return Bounded(plan, True, None)
     table = timetable_of(level, FULL.detours)
     stages = 2 if can_solve(table, objective) else 1
     meter = Meter(stages, progress)
@@ -102,10 +107,13 @@ def best_plan(
         moves, exact, bound = solve(table, objective, table.moves(plan), report)
         plan = tuple(table.steps(moves))
     meter.settled(stages - 1)
-    if not exact and math.isfinite(objective.ideal):
-        value = objective.score.of(play(level, follow(plan), 0))
-        exact = value is not None and abs(value - objective.ideal) < TIE
+    exact = exact or (math.isfinite(objective.ideal) and _is_ideal(level, objective, plan))
     return Bounded(plan, exact, None if exact or bound == math.inf else float(bound))
+
+
+def _is_ideal(level: Level, objective: Objective, plan: Sequence[Step]) -> bool:
+    value = objective.score.of(play(level, follow(plan), 0))
+    return value is not None and abs(value - objective.ideal) < TIE
 
 
 def list_plans(level: Level, at_most: int, *, to_judge_by: Score | None = None) -> tuple[Outcomes, bool]:

@@ -98,6 +98,21 @@ def test_pareto_equals_its_definition(monkeypatch, seed, few):
     assert [SCORES["pareto"].of(log) for log in logs] == expected and {*expected} == {0, 1}
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_the_best_by_pareto_is_optimal_and_has_the_highest_mean_of_those(seed):
+    level = level_for(seed)
+    found = [evenhand.score(log, metrics="pareto") for log in all_allocations(level)]
+    row = evenhand.best(level, "pareto")
+    assert (row["pareto"], row["exact"]) == (1, True)
+    assert row["mean"] == pytest.approx(max(scores["mean"] for scores in found if scores["pareto"]))
+
+
+def test_the_best_by_pareto_needs_no_search_of_its_own_where_nothing_is_capped():
+    with mock.patch.object(pareto, "is_optimal", wraps=pareto.is_optimal) as judged:
+        row = evenhand.best(similar_tastes(5, 9), "pareto")
+    assert (row["pareto"], row["exact"]) == (1, True) and judged.call_count < 20
+
+
 def test_worths_below_the_solvers_tolerance_end_the_search_at_once(solver_only):
     worths = [0, 0], [1.2e-8, 5.4e-7], [2.8e-8, 3.6e-7]
     people = [{"group": "a", "satisfaction": 0, "worth": {"ball-1": one, "ball-2": two}} for one, two in worths]
