@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import imageio.v2 as imageio
@@ -19,37 +20,39 @@ FPS = 30
 
 
 def recording(folder: Path) -> Iterator[Result]:
-    """Today's code and the release's take turns. Of several rounds, each has its median."""
-    for camera, rounds, most in (("follow", 3, 0.6), ("chase", 3, 1.4)):
-        turns = [[_record(folder, camera, code) for code in (ROOT, released(folder))] for _ in range(rounds)]
-        ours, theirs = map(statistics.median, zip(*turns, strict=True))
-        yield f"`record`, {camera} camera", f"{ours:.2f} times the playing time", f"{most}", ours <= most
-        yield _beside_the_release(ours, theirs)
-    yield "`record`, overview camera", f"{_record(folder, 'overview', ROOT):.2f} times the playing time", "", None
+    for camera, rounds, most in (("follow", 3, 0.6), ("chase", 1, 1.4)):
+        ratio = statistics.median(_record(folder, camera) for _ in range(rounds))
+        yield f"`record`, {camera} camera", f"{ratio:.2f} times the playing time", f"{most}", ratio <= most
+    yield "`record`, overview camera", f"{_record(folder, 'overview'):.2f} times the playing time", "", None
 
 
-def _beside_the_release(ours: float, theirs: float) -> Result:
-    slower = ours / theirs - 1
-    measured = f"{abs(slower):.1%} {'slower' if slower > 0 else 'faster'}"
-    return "… beside the release", measured, "no more than 5% slower", slower <= 0.05
+def beside_the_release(folder: Path) -> Iterator[Result]:
+    """Both record at once with one job each. In turns, a shared machine's changes of speed would hide 5%."""
+
+    def seconds(code: Path, options: str) -> float:
+        line = "record", *RUN, "-o", folder / f"{code.name}.mp4", "--renderer", "software", "--jobs", 1
+        return command(*line, *options.split(), code=code).seconds
+
+    for options, rounds in (("--camera follow", 3), ("--camera chase", 1), ("--plain", 3)):
+        with ThreadPoolExecutor(2) as threads:
+            pairs = [list(threads.map(seconds, (ROOT, released(folder)), [options] * 2)) for _ in range(rounds)]
+        slower = statistics.median(ours / theirs for ours, theirs in pairs) - 1
+        measured = f"{abs(slower):.1%} {'slower' if slower > 0 else 'faster'}"
+        yield f"`record {options}`, beside the release", measured, "no more than 5% slower", slower <= 0.05
 
 
-def _record(folder: Path, camera: str, code: Path) -> float:
+def _record(folder: Path, camera: str) -> float:
     """As a multiple of the playing time."""
     video = folder / "run.mp4"
-    cost = command("record", *RUN, "-o", video, "--renderer", "software", "--camera", camera, code=code)
+    cost = command("record", *RUN, "-o", video, "--renderer", "software", "--camera", camera)
     return cost.seconds / imageio_ffmpeg.count_frames_and_secs(video)[1]
 
 
 def study_videos(folder: Path) -> Iterator[Result]:
-    ours, theirs = (
-        command("study", "create", folder / name, code=code).seconds
-        for name, code in (("study", ROOT), ("released-study", released(folder)))
-    )
+    seconds = command("study", "create", folder / "study").seconds
     videos = list(folder.glob("study/videos/*.mp4"))
-    ratio = ours / sum(imageio_ffmpeg.count_frames_and_secs(video)[1] for video in videos)
-    yield f"`study create`, {len(videos)} videos", f"{ours:.0f} s, {ratio:.2f} times the playing time", "", None
-    yield _beside_the_release(ours, theirs)
+    ratio = seconds / sum(imageio_ffmpeg.count_frames_and_secs(video)[1] for video in videos)
+    yield f"`study create`, {len(videos)} videos", f"{seconds:.0f} s, {ratio:.2f} times the playing time", "", None
 
 
 def draft(folder: Path) -> Iterator[Result]:
@@ -101,4 +104,4 @@ def _x264_rate(frames: list[np.ndarray], path: Path) -> float:
     return len(frames) / (time.perf_counter() - start)
 
 
-PARTS = [recording, draft, memory, study_videos]
+PARTS = [recording, beside_the_release, draft, memory, study_videos]

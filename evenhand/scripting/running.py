@@ -1,6 +1,7 @@
 """Levels, a run and its scores, and the best plan."""
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Literal
 
@@ -48,10 +49,10 @@ def run(
     `on_warning` is told if the plan of `best:KEY` may not be the best. By default that is printed on standard error.
     """
     level, provider = find_level(level), find_provider(strategy)
-    with notes_to(warn := on_warning or log_note):
+    with notes_to(on_warning) if on_warning else nullcontext():
         log = provider.log(level, whole_number(seed, "the seed", 0))
     for caveat in provider.caveats(level):
-        warn(caveat)
+        (on_warning or log_note)(caveat)
     return log
 
 
