@@ -1,5 +1,6 @@
 """The frame loop, and what lasts as long as the window."""
 
+import ctypes
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -59,6 +60,7 @@ class App(ExitStack):
 
     def frames(self, title: str, focus: str = "") -> Iterator[Ui]:
         """An endless series of frames. Lay the screen out on each Ui. It is shown when you ask for the next."""
+        _give_memory_back()
         memory, left_over = Memory(focus), set(self.display.held)
         while True:
             started = self._begin_frame()
@@ -152,3 +154,9 @@ class App(ExitStack):
         window.set_clear_color_active(len(shots) > 1)  # a single picture covers everything
         built = [picture.show(shot, size) for picture, shot in zip(self._pictures, shots, strict=False)]
         return any(built)
+
+
+def _give_memory_back() -> None:
+    """Each screen's textures leave holes in the heap that glibc does not use again. Without this, memory grows."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(ctypes.c_size_t(0))

@@ -12,7 +12,6 @@ from game.view.cameras import Size
 
 _AS_IT_IS = core.TextureStage("card")  # quicker without a GPU than the default, which multiplies by white
 _AS_IT_IS.set_mode(core.TextureStage.M_replace)
-_LARGE, _MOST_SPARE = 30_000, 24  # pixels, and cards
 
 
 class Sprite(NamedTuple):
@@ -68,8 +67,6 @@ class Layer:
         self.cards.set_depth_write(False)
         self.cards.set_bin("unsorted", 0)
         self._loaded: dict[int, tuple[Image.Image, Card]] = {}
-        self._spare: dict[Size, Card] = {}
-        """Large cards to use again. Making and freeing large textures splits up the heap, and memory then grows."""
 
     def clear(self, size: Size) -> None:
         self._lens.set_film_size(*size)
@@ -82,12 +79,7 @@ class Layer:
         earlier, self._loaded = self._loaded, {}
         for image, left, top, stretched_to in sprites:
             if not (known := self._loaded.get(id(image)) or earlier.get(id(image))):
-                known = image, self._spare.pop(image.size, None) or Card(image.size, self._window, see_through=True)
+                known = image, Card(image.size, self._window, see_through=True)
                 known[1].load(np.asarray(image)[..., [2, 1, 0, 3]])
             self._loaded[id(image)] = known
             known[1].put(self, left, top, stretched_to or image.size)
-        for key, (image, card) in earlier.items():
-            if key not in self._loaded and image.width * image.height >= _LARGE:
-                self._spare[image.size] = card
-        while len(self._spare) > _MOST_SPARE:
-            del self._spare[next(iter(self._spare))]
