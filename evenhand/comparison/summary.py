@@ -119,7 +119,7 @@ class Summary:
                         found = Optimum(played.proved[level, metric.name], True)
                     if (beaten_by := best_run - metric.sign * found.value) >= TIE:
                         found = Optimum(metric.sign * best_run, found.exact and beaten_by <= _PROVED_TO)
-                    is_ideal = abs(found.value - Objective(metric).ideal) < TIE
+                    is_ideal = Objective(metric).is_ideal(found.value)
                     optima[metric.name][level] = Optimum(found.value, found.exact or is_ideal)
         return optima
 

@@ -5,7 +5,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from game.metrics import TIE
 from game.scores import SCORES, Score
 from game.script import play
 from game.search.allocations import best_allocations
@@ -112,8 +111,7 @@ def best_plan(
 
 
 def _is_ideal(level: Level, objective: Objective, plan: Sequence[Step]) -> bool:
-    value = objective.score.of(play(level, follow(plan), 0))
-    return value is not None and abs(value - objective.ideal) < TIE
+    return objective.is_ideal(objective.score.of(play(level, follow(plan), 0)))
 
 
 def list_plans(level: Level, at_most: int, *, to_judge_by: Score | None = None) -> tuple[Outcomes, bool]:

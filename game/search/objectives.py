@@ -31,6 +31,9 @@ class Objective:
         """The end of the score's scale. A plan that reaches it needs no other proof. It may be infinite."""
         return self.score.bounds[self.worst == self.score.lower_is_better]
 
+    def is_ideal(self, value: float | None) -> bool:
+        return value is not None and abs(value - self.ideal) < TIE
+
     def keys(self, outcomes: Outcomes) -> Floats:
         """(keys, plans). Higher wins, and later keys break ties. The last is the mean."""
         values = values_of(self.score, outcomes)
