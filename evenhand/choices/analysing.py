@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from evenhand.choices.contrasts import between_conditions, caveats_of, differences
-from evenhand.choices.crowd import Crowd, Stance
+from evenhand.choices.crowd import Crowd
 from evenhand.choices.gathering import Levels, Principles, Runs, counting, find_principles, gather
 from evenhand.choices.players import Attempt
+from evenhand.choices.tallies import Stance
 from evenhand.names.metrics import MetricLike, find_metrics
 from evenhand.preferences.votes import TOTAL
 from evenhand.reports.estimates import Share

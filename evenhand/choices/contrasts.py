@@ -7,8 +7,9 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from evenhand.choices.crowd import Chosen, Crowd, Tally
+from evenhand.choices.crowd import Crowd
 from evenhand.choices.entries import Entry, share_of
+from evenhand.choices.tallies import Chosen, Tally
 from evenhand.preferences.contrast import Contrast, contrasts
 from evenhand.preferences.votes import Ints
 from evenhand.reports.estimates import holm

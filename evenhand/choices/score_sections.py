@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from evenhand.choices import plots, sentences
-from evenhand.choices.crowd import Crowd, Tally
+from evenhand.choices.crowd import Crowd
 from evenhand.choices.entries import Entry, average
+from evenhand.choices.tallies import Tally
 from evenhand.reports.landscape import HOW_TO_READ, fairness_among, landscape
 from evenhand.reports.page import MOST_ROWS, Plot, Section, Table, cut_short, meaning_of
 from evenhand.tables import Row

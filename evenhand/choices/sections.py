@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from evenhand.choices import plots, sentences
 from evenhand.choices.contrasts import Difference
-from evenhand.choices.crowd import Stance, Tally, Twins
 from evenhand.choices.findings import Findings
 from evenhand.choices.plots import Series
 from evenhand.choices.score_sections import scores_section
+from evenhand.choices.tallies import Stance, Tally, Twins
 from evenhand.reports.cells import figure, p_value, percent, span
 from evenhand.reports.drawing import colour_of
 from evenhand.reports.estimates import Share

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from evenhand.choices.contrasts import Difference
-from evenhand.choices.crowd import Crowd, Tally, Twins
+from evenhand.choices.crowd import Crowd
 from evenhand.choices.entries import Entry
+from evenhand.choices.tallies import Tally, Twins
 from evenhand.reports.cells import holm_in_words, percent
 from evenhand.reports.estimates import SIGNIFICANT, Share
 from game.allocation import Allocation

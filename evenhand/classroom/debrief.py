@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from evenhand.choices.crowd import Change, Chosen, Crowd, Tally, Twins
+from evenhand.choices.crowd import Crowd
 from evenhand.choices.entries import Entry, grouped
 from evenhand.choices.players import Attempt, one_each
+from evenhand.choices.tallies import Change, Chosen, Tally, Twins
 from evenhand.classroom.room import Room
 from evenhand.classroom.view import Naming, View
 from evenhand.reports.plans import Mark
